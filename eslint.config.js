@@ -1,0 +1,113 @@
+import js from '@eslint/js';
+import nx from '@nx/eslint-plugin';
+import { defineConfig, globalIgnores } from 'eslint/config';
+import globals from 'globals';
+import ts from 'typescript-eslint';
+
+const TESTS = ['**/*.spec.ts', '**/*.fixtures.ts', 'test/**'];
+const PLATFORM_PACKAGES = ['@octokit/*', '@larksuiteoapi/*'];
+const MODEL_PACKAGES = ['@earendil-works/*'];
+const EDGE_PACKAGES = [...PLATFORM_PACKAGES, ...MODEL_PACKAGES];
+
+const libs = (...names) => names.map((name) => `lib:${name}`);
+const PRODUCT_LIBS = libs(
+  'agent',
+  'contracts',
+  'domain',
+  'effects',
+  'queues',
+  'service',
+  'sources',
+  'store',
+  'workspace',
+);
+
+/** Each project's tag, what it may import of ours, and the packages that it may not touch. */
+const BOUNDARIES = [
+  ['launcher', [], ['*']],
+  ['lib:domain', [], ['@nestjs/*', 'typeorm', 'pg', 'bullmq', 'ioredis', ...EDGE_PACKAGES]],
+  ['lib:contracts', libs('domain'), EDGE_PACKAGES],
+  ['lib:store', libs('domain', 'contracts'), EDGE_PACKAGES],
+  ['lib:queues', libs('domain', 'contracts'), EDGE_PACKAGES],
+  ['lib:effects', libs('domain', 'contracts', 'store', 'queues'), EDGE_PACKAGES],
+  ['lib:sources', libs('domain', 'contracts'), MODEL_PACKAGES],
+  ['lib:agent', libs('contracts'), PLATFORM_PACKAGES],
+  ['lib:workspace', [], EDGE_PACKAGES],
+  ['lib:service', libs('contracts', 'store', 'queues'), EDGE_PACKAGES],
+  ['lib:simulators', [], MODEL_PACKAGES],
+  ['service', PRODUCT_LIBS, EDGE_PACKAGES],
+  ['cli', [...PRODUCT_LIBS, 'lib:simulators', 'service', 'launcher'], EDGE_PACKAGES],
+  ['test', ['*'], []],
+];
+
+export default defineConfig(
+  globalIgnores(['dist', '.nx']),
+  js.configs.recommended,
+  { files: ['**/*.js', 'bin/superagent'], languageOptions: { globals: globals.node } },
+  { files: ['**/*.ts'], extends: [ts.configs.strict] },
+  {
+    files: ['{apps,libs}/*/src/**/*.ts'],
+    ignores: TESTS,
+    extends: [ts.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
+      // Nest and TypeORM declare their option objects as classes.
+      '@typescript-eslint/no-unsafe-class-instance-assignment': 'off',
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+      '@typescript-eslint/switch-exhaustiveness-check': [
+        'error',
+        { considerDefaultExhaustiveForUnions: true },
+      ],
+    },
+  },
+  {
+    // The rule needs Nx's project graph and passes silently without it: lint with `npm run check`.
+    files: ['{apps,libs,bin,test}/**/*.{ts,js}'],
+    plugins: { '@nx': nx },
+    rules: {
+      '@nx/enforce-module-boundaries': [
+        'error',
+        {
+          depConstraints: BOUNDARIES.map(
+            ([sourceTag, onlyDependOnLibsWithTags, bannedExternalImports]) => ({
+              sourceTag,
+              onlyDependOnLibsWithTags,
+              bannedExternalImports,
+            }),
+          ),
+          allow: ['#prompts/*', '#sample-shop/*', '#package.json'],
+        },
+      ],
+    },
+  },
+  {
+    files: ['libs/domain/**/*.ts'],
+    ignores: TESTS,
+    rules: {
+      'no-restricted-imports': [
+        'error',
+        { patterns: [{ group: ['node:*'], message: 'The domain does no I/O.' }] },
+      ],
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector:
+            "NewExpression[callee.name='Date'][arguments.length=0], MemberExpression[object.name='Date'][property.name='now']",
+          message: 'The domain has no clock: take the time as an argument.',
+        },
+      ],
+    },
+  },
+  {
+    files: ['apps/cli/**/*.ts'],
+    ignores: ['apps/cli/src/demo/**'],
+    rules: {
+      'no-restricted-imports': [
+        'error',
+        { patterns: [{ regex: '^#simulators$', message: 'Only the demo uses simulators.' }] },
+      ],
+    },
+  },
+);
