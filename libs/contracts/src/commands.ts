@@ -1,0 +1,100 @@
+import { z } from 'zod';
+import { HOST_FAILURES, REPORT_STATUSES, type Answer, type Proposal, type Thread } from '#domain';
+import { text, words } from './text.js';
+
+const ticketId = z.int32().positive();
+const fenced = { ticketId, epoch: z.int() };
+const cited = { triggerIds: z.array(text).min(1), reason: words };
+
+const proposal = z.discriminatedUnion('action', [
+  z.object({
+    action: z.literal('accept'),
+    ...cited,
+    title: words.max(200),
+    shortName: text,
+    scope: words,
+    language: words,
+    message: words,
+  }),
+  z.object({ action: z.literal('attach'), ...cited, ticketId, message: words }),
+  z.object({ action: z.literal('stop'), ...cited, ticketId }),
+  z.object({ action: z.literal('answer'), ...cited, message: words }),
+  z.object({ action: z.literal('ignore'), ...cited }),
+]) satisfies z.ZodType<Proposal>;
+
+const pullRequestThread = z.object({
+  id: z.string(),
+  source: z.string(),
+  repository: z.string(),
+  number: z.int(),
+  kind: z.literal('pull-request'),
+  title: text,
+  url: text,
+  pullRequest: z.object({
+    number: z.int(),
+    url: text,
+    state: z.enum(['open', 'merged', 'closed']),
+    author: z.object({ id: z.string(), name: text, kind: z.enum(['human', 'bot']) }).nullable(),
+    headBranch: text,
+    baseBranch: text,
+    fromFork: z.boolean(),
+    updatedAt: z.string(),
+    closedAt: z.string().nullable(),
+  }),
+}) satisfies z.ZodType<Thread>;
+export type PullRequestThread = z.infer<typeof pullRequestThread>;
+
+const effectRun = { effectId: z.string(), generation: z.int(), claim: z.string() };
+
+const sending = z.discriminatedUnion('sent', [
+  z.object({ sent: z.literal(true), url: text }),
+  z.object({ sent: z.literal(false), reason: text }),
+]);
+
+/** Everything that another service may ask the engine to change. */
+export const COMMANDS = {
+  'effect.done': z.object({ ...effectRun, sending: sending.optional() }),
+  'effect.failed': z.object({
+    ...effectRun,
+    failure: z.object({ error: text, outage: z.boolean(), retryAfterMs: z.number().optional() }),
+  }),
+  'eval.begin': z.object({ threadId: z.string() }),
+  'eval.decide': z.object({ evalId: z.int(), proposal }),
+  'pull-request.opened': z.object({ thread: pullRequestThread }),
+  'replicas.changed': z.object({}),
+  'ticket.due': z.object({ ticketId }),
+  'ticket.reply': z.object({ ...fenced, triggerId: text, text: words }),
+  'ticket.report': z.object({
+    ...fenced,
+    status: z.enum(REPORT_STATUSES),
+    summary: words,
+    question: z.object({ text: words, choices: z.array(words) }).nullable(),
+    withdrawQuestion: z.boolean(),
+    unpushedCommits: z.int(),
+  }),
+  'ticket.stop': z.object({ ticketId, triggerId: text }),
+  'ticket.turn-ended': z.object({
+    ...fenced,
+    end: z.union([
+      z.object({ failure: z.null(), lastWords: text }),
+      z.object({ failure: z.enum(HOST_FAILURES), detail: text }),
+    ]),
+  }),
+};
+
+export type CommandName = keyof typeof COMMANDS;
+export type CommandBody<Name extends CommandName> = z.infer<(typeof COMMANDS)[Name]>;
+
+interface AnswerFields {
+  'effect.failed': { retryInMs: number | null };
+  'eval.begin': { evalId: number };
+  'eval.decide': { ticketId: number | null; undecided: string[] };
+}
+
+export type CommandAnswer<Name extends CommandName> = Answer<
+  Name extends keyof AnswerFields ? AnswerFields[Name] : unknown
+>;
+
+export function isCommandName(name: string): name is CommandName {
+  return Object.hasOwn(COMMANDS, name);
+}

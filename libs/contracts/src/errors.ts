@@ -1,0 +1,29 @@
+import type { Failure } from '#domain';
+import { abridge, storable } from './text.js';
+
+/** Something that everyone depends on is down or asks us to wait. It is nobody's fault. */
+export class Outage extends Error {
+  constructor(
+    message: string,
+    readonly retryAfterMs?: number,
+  ) {
+    super(message);
+  }
+}
+
+/** The operator must change something. The message names it and the fix, and needs no stack. */
+export class SetupError extends Error {}
+
+export function messageOf(error: unknown): string {
+  if (error instanceof AggregateError && !error.message) return messageOf(error.errors[0]);
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function failureOf(error: unknown): Failure {
+  const outage = error instanceof Outage;
+  return {
+    error: storable(abridge(messageOf(error), 2000)),
+    outage,
+    retryAfterMs: outage ? error.retryAfterMs : undefined,
+  };
+}

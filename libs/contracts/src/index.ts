@@ -1,0 +1,9 @@
+/** The shapes that cross a process boundary or are stored, and the errors that every part knows. */
+export * from './api.js';
+export * from './commands.js';
+export * from './errors.js';
+export * from './history.js';
+export * from './jobs.js';
+export * from './log.js';
+export * from './settings.js';
+export * from './text.js';

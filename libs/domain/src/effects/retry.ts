@@ -1,0 +1,44 @@
+import type { EffectKind, Tries } from './effect.js';
+
+export interface Failure {
+  error: string;
+  /** Something that everyone depends on is down. Nothing is parked for that. */
+  outage: boolean;
+  /** How long the other side asked us to wait. */
+  retryAfterMs?: number;
+}
+
+const FAULTS_BEFORE_PARKING = 5;
+
+/** The first and the longest wait, in seconds. Each failure doubles it. */
+const BACKOFF: Record<EffectKind | 'event', readonly [first: number, longest: number]> = {
+  event: [2, 60],
+  assessment: [2, 60],
+  launch: [5, 300],
+  delivery: [2, 60],
+  relay: [2, 60],
+  notice: [2, 60],
+  reply: [5, 300],
+};
+
+export function afterFailure(
+  kind: EffectKind | 'event',
+  tries: Tries,
+  failure: Failure,
+  { now, backoffScale }: { now: Date; backoffScale: number },
+): Tries {
+  const [first, longest] = BACKOFF[kind];
+  const backoffMs = Math.min(first * 2 ** tries.failures, longest) * 1000 * backoffScale;
+  const faults = tries.faults + (failure.outage ? 0 : 1);
+  return {
+    failures: tries.failures + 1,
+    faults,
+    lastError: failure.error,
+    dueAt: new Date(now.getTime() + Math.max(backoffMs, failure.retryAfterMs ?? 0)),
+    parkedAt: faults >= FAULTS_BEFORE_PARKING ? now : null,
+  };
+}
+
+export function untried(now: Date): Tries {
+  return { failures: 0, faults: 0, lastError: null, dueAt: now, parkedAt: null };
+}

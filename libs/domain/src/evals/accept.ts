@@ -1,0 +1,88 @@
+import { handOver } from '../follow-ups/deliver.js';
+import { admit } from '../intake/gate.js';
+import type { Thread } from '../intake/thread.js';
+import type { Trigger } from '../intake/trigger.js';
+import { say } from '../messages/message.js';
+import { branchOf, shortNameOf } from '../tickets/short-name.js';
+import { subscribe, type TicketState } from '../tickets/state.js';
+import type { Assignment, Ticket } from '../tickets/ticket.js';
+import type { Eval, Proposal } from './eval.js';
+
+interface Accepting {
+  id: number;
+  evaluation: Eval;
+  thread: Thread;
+  /** The Mandate rests on the first of these. */
+  cited: [Trigger, ...Trigger[]];
+}
+
+/** Opens a Ticket, with its Mandate, Subscription, first Assignment and acknowledgement. */
+export function accept(
+  accepting: Accepting,
+  proposal: Extract<Proposal, { action: 'accept' }>,
+  now: Date,
+): TicketState {
+  const { id, evaluation, thread, cited } = accepting;
+  const [request] = cited;
+  const shortName = shortNameOf(proposal.shortName, id);
+  const ticket: Ticket = {
+    id,
+    title: proposal.title,
+    shortName,
+    repository: thread.repository,
+    branch: branchOf(shortName),
+    language: proposal.language,
+    triggerId: request.id,
+    threadId: thread.id,
+    replyTo: request.replyTo,
+    mandate: {
+      scope: proposal.scope,
+      requester: { ...request.sender, source: thread.source },
+      basis: admit(request).reason,
+      rules: [],
+      policyVersion: evaluation.policyVersion,
+      evalId: evaluation.id,
+    },
+    slot: 'none',
+    slotPriority: 'ordinary',
+    slotSince: now,
+    replica: null,
+    lease: null,
+    epoch: 0,
+    inputsAtGrant: 0,
+    recoveries: 0,
+    inputCount: 0,
+    reportCount: 0,
+    messageCount: 0,
+    report: null,
+    question: null,
+    announced: null,
+    deliveryFailed: false,
+    wakeAt: null,
+    stage: null,
+    outcome: null,
+    createdAt: now,
+    updatedAt: now,
+    endedAt: null,
+  };
+  const assignment: Assignment = {
+    ticketId: id,
+    number: 1,
+    cause: 'accepted',
+    createdAt: now,
+    startedAt: null,
+    endedAt: null,
+    endReason: null,
+  };
+  const opened: TicketState = {
+    ticket,
+    assignment,
+    following: [],
+    unanswered: [],
+    changes: [{ type: 'assignment', row: assignment }],
+  };
+
+  const tie = thread.pullRequest?.state === 'open' ? 'followed' : null;
+  const briefed = handOver(subscribe(opened, thread, tie, now), 'mandate', cited, now);
+  return say(briefed, { kind: 'acknowledgement', to: request, text: proposal.message }, now);
+}

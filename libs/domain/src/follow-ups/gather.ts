@@ -1,0 +1,35 @@
+import type { Heard } from '../intake/trigger.js';
+import type { TicketState } from '../tickets/state.js';
+import type { DeliveryContext } from './deliver.js';
+import { addInput, putInput, type NewInput } from './input.js';
+
+/**
+ * A reviewer's inline comments collect in one Input. Their review completes it; without one, a
+ * spell of quiet does.
+ */
+export function gather(
+  state: TicketState,
+  heard: Heard,
+  input: Omit<NewInput, 'gathering'>,
+  { now, quietMs }: DeliveryContext,
+): TicketState {
+  const key = `${heard.threadId} ${heard.sender.id}`;
+  const gathering =
+    heard.kind === 'review'
+      ? null
+      : { key, until: new Date(now.getTime() + quietMs).toISOString() };
+  const begun = state.unanswered.find((other) => other.gathering?.key === key);
+  if (!begun) return addInput(state, { ...input, gathering }, now);
+  const triggerIds = [...begun.triggerIds, heard.id];
+  return putInput(
+    state,
+    { ...begun, triggerIds, wakes: begun.wakes || input.wakes, gathering },
+    now,
+  );
+}
+
+export function completeQuietInputs(state: TicketState, now: Date): TicketState {
+  return state.unanswered
+    .filter(({ gathering }) => gathering && new Date(gathering.until) <= now)
+    .reduce((next, input) => putInput(next, { ...input, gathering: null }, now), state);
+}

@@ -1,0 +1,26 @@
+import type { PullRequest } from '../pull-requests/pull-request.js';
+
+/** One lasting discussion. Its id survives a rename of the repository. */
+export interface Thread {
+  id: string;
+  source: string;
+  repository: string;
+  number: number;
+  kind: 'issue' | 'pull-request';
+  title: string;
+  url: string;
+  /** The newest fresh read, for a pull request that has had one. */
+  pullRequest: PullRequest | null;
+}
+
+/** Events arrive out of order, so a read that is older than the stored one never replaces it. */
+export function updateThread(stored: Thread, seen: Thread): Thread {
+  const [old, fresh] = [stored.pullRequest, seen.pullRequest];
+  const stale =
+    !fresh || (old !== null && (old.state === 'merged' || old.updatedAt > fresh.updatedAt));
+  return { ...seen, pullRequest: stale ? old : fresh };
+}
+
+export function sameRepository(one: string, other: string): boolean {
+  return one.toLowerCase() === other.toLowerCase();
+}

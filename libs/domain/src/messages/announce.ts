@@ -1,0 +1,54 @@
+import { schedule } from '../effects/effect.js';
+import { tiedPullRequests } from '../pull-requests/pull-request.js';
+import type { NewReport } from '../tickets/report.js';
+import { record, update, type TicketState } from '../tickets/state.js';
+import type { Question } from '../tickets/ticket.js';
+import { say } from './message.js';
+import { phrases } from './phrases.js';
+
+/** Posts what people must see of a Report: its question, and its result unless they have had it. */
+export function announce(state: TicketState, report: NewReport, now: Date): TicketState {
+  const { ticket } = state;
+  const result = resultOf(state, report);
+  const news = result && result.key !== ticket.announced ? result : null;
+  const question = report.question && describe(report.question);
+  if (!news && !question) return state;
+
+  const text = [news?.text, question].filter(Boolean).join('\n\n');
+  const noted = news ? update(state, { announced: news.key }) : state;
+  return say(noted, { kind: news ? 'result' : 'question', to: ticket, text }, now);
+}
+
+/** Keeps the Router's picture of its Thread current, at no model call. */
+export function notifyRouter(state: TicketState, about: string, text: string): TicketState {
+  const { id, threadId } = state.ticket;
+  const payload = { threadId, text: `Ticket ${id} ${text}` };
+  return record(
+    state,
+    schedule({ kind: 'notice', key: `${id} ${about}`, group: threadId, replica: null, payload }),
+  );
+}
+
+/** Two results with one key are the same news: a fix after review does not announce its PR again. */
+function resultOf(
+  state: TicketState,
+  { status, summary }: NewReport,
+): { key: string; text: string } | null {
+  const words = phrases(state.ticket.language);
+  if (status === 'blocked' || status === 'failed') {
+    return { key: `${status} ${state.ticket.inputCount}`, text: `${words[status]}\n\n${summary}` };
+  }
+  if (status !== 'ready') return null;
+
+  const opened = tiedPullRequests(state, 'opened');
+  const links = opened.map(({ url }) => url).join(' ');
+  return opened.length > 0
+    ? { key: `ready ${links}`, text: `${words.readyForReview(links)}\n\n${summary}` }
+    : { key: 'ready', text: summary };
+}
+
+function describe({ text, choices }: Question): string {
+  return [text, choices.map((choice, index) => `${index + 1}. ${choice}`).join('\n')]
+    .filter(Boolean)
+    .join('\n\n');
+}

@@ -1,0 +1,54 @@
+import type { Change } from '../change.js';
+import { schedule } from '../effects/effect.js';
+import { record, update, type TicketState } from '../tickets/state.js';
+
+/** Something to tell people. It is stored first, and the outbox sends it. */
+export interface Message {
+  id: string;
+  ticketId: number | null;
+  kind: 'acknowledgement' | 'question' | 'answer' | 'result';
+  threadId: string;
+  replyTo: string | null;
+  text: string;
+  createdAt: Date;
+  sentAt: Date | null;
+  url: string | null;
+  droppedAt: Date | null;
+  dropReason: string | null;
+}
+
+export type Sending = { sent: true; url: string } | { sent: false; reason: string };
+
+export interface Saying extends Pick<Message, 'kind' | 'text'> {
+  to: Pick<Message, 'threadId' | 'replyTo'>;
+}
+
+export function compose(
+  { id, ticketId, kind, to, text }: Saying & Pick<Message, 'id' | 'ticketId'>,
+  now: Date,
+): Change[] {
+  const { threadId, replyTo } = to;
+  const unsent = { sentAt: null, url: null, droppedAt: null, dropReason: null };
+  const group = ticketId === null ? threadId : `${ticketId} ${threadId}`;
+  return [
+    {
+      type: 'message',
+      row: { id, ticketId, kind, threadId, replyTo, text, createdAt: now, ...unsent },
+    },
+    schedule({ kind: 'reply', key: id, group, replica: null, payload: { messageId: id } }),
+  ];
+}
+
+export function say(state: TicketState, saying: Saying, now: Date): TicketState {
+  const { id: ticketId } = state.ticket;
+  const messageCount = state.ticket.messageCount + 1;
+  const changes = compose({ ...saying, id: `ticket-${ticketId}.${messageCount}`, ticketId }, now);
+  return record(update(state, { messageCount }), ...changes);
+}
+
+export function afterSending(message: Message, sending: Sending, now: Date): Change {
+  const result = sending.sent
+    ? { sentAt: now, url: sending.url }
+    : { droppedAt: now, dropReason: sending.reason };
+  return { type: 'message', row: { ...message, ...result } };
+}

@@ -1,0 +1,86 @@
+import { refuse, type Answer } from '../change.js';
+import { announce, notifyRouter } from '../messages/announce.js';
+import { record, update, type TicketState } from './state.js';
+import type { Question } from './ticket.js';
+
+export { HOST_FAILURES, type HostFailure } from '../messages/phrases.js';
+
+export const REPORT_STATUSES = [
+  'progress',
+  'waiting',
+  'ready',
+  'blocked',
+  'failed',
+  'dropped',
+] as const;
+export type ReportStatus = (typeof REPORT_STATUSES)[number];
+
+export interface NewReport {
+  author: 'executor' | 'host';
+  status: ReportStatus;
+  summary: string;
+  question: Question | null;
+}
+
+export interface Report extends NewReport {
+  ticketId: number;
+  number: number;
+  assignment: number;
+  createdAt: Date;
+}
+
+export interface ExecutorReport extends Omit<NewReport, 'author'> {
+  withdrawQuestion: boolean;
+  /** Counted by the host, in the Ticket's directory. */
+  unpushedCommits: number;
+}
+
+export function applyReport(
+  state: TicketState,
+  { withdrawQuestion, unpushedCommits, ...report }: ExecutorReport,
+  now: Date,
+): Answer<{ state: TicketState }> {
+  if (report.status === 'ready' && unpushedCommits > 0) {
+    const commits = unpushedCommits === 1 ? '1 commit was' : `${unpushedCommits} commits were`;
+    return refuse(`Not ready: ${commits} never pushed. Call push, then report again.`);
+  }
+  if (report.question && (report.status === 'ready' || report.status === 'dropped')) {
+    return refuse(
+      `A ${report.status} Report cannot ask a question. Report waiting or blocked with it instead.`,
+    );
+  }
+  const asked = withdrawQuestion ? update(state, { question: null }) : state;
+  return { ok: true, state: addReport(asked, { ...report, author: 'executor' }, now) };
+}
+
+export function addReport(state: TicketState, report: NewReport, now: Date): TicketState {
+  const { id: ticketId, epoch, reportCount, question: open } = state.ticket;
+  const number = reportCount + 1;
+  const { status } = report;
+  const question = report.question
+    ? { ...report.question, personWroteSince: false }
+    : status === 'ready'
+      ? null
+      : open;
+
+  const stored = record(
+    update(state, {
+      reportCount: number,
+      report: { status, epoch, personWroteSince: false },
+      question,
+    }),
+    {
+      type: 'report',
+      row: { ...report, ticketId, number, assignment: state.assignment.number, createdAt: now },
+    },
+  );
+  const announced = announce(stored, report, now);
+  const peopleWereTold = announced.ticket.messageCount > stored.ticket.messageCount;
+  return peopleWereTold
+    ? notifyRouter(
+        announced,
+        `report ${number}`,
+        `reported ${status}${report.question ? ', with a question' : ''}.`,
+      )
+    : announced;
+}

@@ -1,0 +1,36 @@
+import { decidingPullRequests } from '../pull-requests/pull-request.js';
+import type { TicketState } from './state.js';
+import type { Ticket } from './ticket.js';
+
+export const STAGE_LABELS = {
+  undelivered: 'Input undelivered',
+  answer: 'Awaiting answer',
+  review: 'Awaiting review',
+  blocked: 'Blocked',
+  failed: 'Failed',
+  queued: 'Queued',
+  idle: 'Waiting for a Trigger',
+  working: 'Working',
+} as const;
+
+export type Stage = keyof typeof STAGE_LABELS;
+type StageRule = readonly [Stage, (ticket: Ticket, hasPullRequest: boolean) => boolean];
+
+/** Whom an open Ticket waits for. The first match wins. */
+const STAGES: readonly StageRule[] = [
+  ['undelivered', (t) => t.deliveryFailed],
+  ['answer', (t) => t.question !== null && !t.question.personWroteSince],
+  [
+    'review',
+    (t, hasPullRequest) => t.report?.status === 'ready' && hasPullRequest && t.slot === 'none',
+  ],
+  ['blocked', (t) => t.report?.status === 'blocked' && !t.report.personWroteSince],
+  ['failed', (t) => t.report?.status === 'failed' && !t.report.personWroteSince],
+  ['queued', (t) => t.slot === 'awaited'],
+  ['idle', (t) => t.slot === 'none'],
+];
+
+export function stageOf(state: TicketState): Stage {
+  const hasPullRequest = decidingPullRequests(state).length > 0;
+  return STAGES.find(([, applies]) => applies(state.ticket, hasPullRequest))?.[0] ?? 'working';
+}

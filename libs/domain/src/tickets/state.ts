@@ -1,0 +1,78 @@
+import type { Change } from '../change.js';
+import type { Input } from '../follow-ups/input.js';
+import type { Thread } from '../intake/thread.js';
+import { stageOf } from './stage.js';
+import type { Assignment, Subscription, Ticket, Tie } from './ticket.js';
+
+/**
+ * All that the rules need to know of one locked Ticket. Each rule returns the next state, with
+ * what must be stored added to `changes`, so rules compose as plain function calls.
+ */
+export interface TicketState {
+  readonly ticket: Ticket;
+  readonly assignment: Assignment;
+  readonly following: readonly { subscription: Subscription; thread: Thread }[];
+  /** Inputs that no model response has followed yet. */
+  readonly unanswered: readonly Input[];
+  readonly changes: readonly Change[];
+}
+
+export function update(state: TicketState, fields: Partial<Ticket>): TicketState {
+  return { ...state, ticket: { ...state.ticket, ...fields } };
+}
+
+export function record(state: TicketState, ...changes: Change[]): TicketState {
+  return { ...state, changes: [...state.changes, ...changes] };
+}
+
+export function reviseAssignment(state: TicketState, fields: Partial<Assignment>): TicketState {
+  const assignment = { ...state.assignment, ...fields };
+  return record({ ...state, assignment }, { type: 'assignment', row: assignment });
+}
+
+export function subscriptionTo(
+  { following }: TicketState,
+  threadId: string,
+): Subscription | undefined {
+  return following.find(({ thread }) => thread.id === threadId)?.subscription;
+}
+
+export function subscribe(
+  state: TicketState,
+  thread: Thread,
+  tie: Tie | null,
+  now: Date,
+): TicketState {
+  const subscription = {
+    ticketId: state.ticket.id,
+    threadId: thread.id,
+    contextOnly: false,
+    tie,
+    createdAt: now,
+  };
+  const others = state.following.filter((followed) => followed.thread.id !== thread.id);
+  return record(
+    { ...state, following: [...others, { subscription, thread }] },
+    { type: 'subscription', row: subscription },
+  );
+}
+
+export function refreshThread(state: TicketState, thread: Thread): TicketState {
+  const following = state.following.map((followed) =>
+    followed.thread.id === thread.id ? { ...followed, thread } : followed,
+  );
+  return { ...state, following };
+}
+
+/** What to store. The stage and the next deadline are derived here, so they cannot go stale. */
+export function changesOf(state: TicketState, now: Date): Change[] {
+  const open = state.ticket.outcome === null;
+  const [deadline] = state.unanswered.flatMap(({ gathering }) => gathering?.until ?? []).sort();
+  const row: Ticket = {
+    ...state.ticket,
+    stage: open ? stageOf(state) : null,
+    wakeAt: open && deadline ? new Date(deadline) : null,
+    updatedAt: now,
+  };
+  return [{ type: 'ticket', row }, ...state.changes];
+}

@@ -1,0 +1,87 @@
+import type { Sender } from '../intake/trigger.js';
+import type { ReportStatus } from './report.js';
+import type { Stage } from './stage.js';
+
+export type Outcome = 'completed' | 'dropped' | 'stopped' | 'merged' | 'closed';
+
+/** The authority for a Ticket. */
+export interface Mandate {
+  scope: string;
+  requester: Sender & { source: string };
+  /** Why the Gate admitted the request. */
+  basis: string;
+  rules: string[];
+  policyVersion: number;
+  evalId: number;
+}
+
+export interface Question {
+  text: string;
+  choices: string[];
+}
+
+export interface Ticket {
+  id: number;
+  title: string;
+  shortName: string;
+  repository: string;
+  branch: string;
+  language: string;
+  /** The request, and the conversation that it was made in. Results go there. */
+  triggerId: string;
+  threadId: string;
+  replyTo: string | null;
+  mandate: Mandate;
+
+  slot: 'none' | 'awaited' | 'held';
+  slotPriority: 'person' | 'ordinary';
+  slotSince: Date;
+  /** The replica that runs it, or ran it last and so has its directory. */
+  replica: string | null;
+  lease: string | null;
+  /** Counts the grants. Only the newest may write, and only while the slot is held. */
+  epoch: number;
+  inputsAtGrant: number;
+  /** Unplanned recoveries since the last finished turn. */
+  recoveries: number;
+
+  inputCount: number;
+  reportCount: number;
+  messageCount: number;
+  /** The newest Report of the newest Assignment. */
+  report: { status: ReportStatus; epoch: number; personWroteSince: boolean } | null;
+  question: (Question & { personWroteSince: boolean }) | null;
+  /** The last result that people were told. */
+  announced: string | null;
+  deliveryFailed: boolean;
+  /** When an Input that is still gathering falls due. */
+  wakeAt: Date | null;
+
+  stage: Stage | null;
+  outcome: Outcome | null;
+  createdAt: Date;
+  updatedAt: Date;
+  endedAt: Date | null;
+}
+
+/** One attempt at a Ticket. */
+export interface Assignment {
+  ticketId: number;
+  number: number;
+  cause: 'accepted' | 'recovery';
+  createdAt: Date;
+  startedAt: Date | null;
+  endedAt: Date | null;
+  endReason: string | null;
+}
+
+/** A pull request is the Ticket's own, or somebody else's that the work was asked for on. */
+export type Tie = 'opened' | 'followed';
+
+export interface Subscription {
+  ticketId: number;
+  threadId: string;
+  contextOnly: boolean;
+  tie: Tie | null;
+  createdAt: Date;
+}
