@@ -1,0 +1,167 @@
+import { randomUUID } from 'node:crypto';
+import { Worker, type Job } from 'bullmq';
+import { effectJob, failureOf, type EffectJob, type Log } from '#contracts';
+import type { Effect, EffectKind } from '#domain';
+import {
+  effectQueue,
+  later,
+  RetryIn,
+  WORKER_OPTIONS,
+  type CommandClient,
+  type Queues,
+} from '#queues';
+import { claimEffect, isStoreOutage, releaseClaim, renewClaim, type Db } from '#store';
+import { Later, type Done, type EffectAction, type EffectRun } from './action.js';
+import { Renewal } from './renewal.js';
+
+/** How long a service that is stopping waits for the Effects that it has begun. */
+const GRACE_MS = 3000;
+
+export interface EffectDependencies {
+  db: Db;
+  queues: Queues;
+  commands: CommandClient;
+  log: Log;
+  claimMs: number;
+}
+
+export interface Consuming {
+  concurrency: number;
+  /** Consume this replica's own queue of the kind. */
+  replica?: string;
+}
+
+/** Gives every kind of Effect its claim, generation check, `Later`, backoff and result command. */
+export class EffectWorkers {
+  private readonly workers: Worker[] = [];
+  private readonly running = new Set<Promise<unknown>>();
+  private readonly stopping = new AbortController();
+
+  constructor(private readonly using: EffectDependencies) {}
+
+  consume<Kind extends EffectKind>(
+    kind: Kind,
+    { concurrency, replica }: Consuming,
+    action: EffectAction<Kind>,
+  ): Worker {
+    const { queues, log } = this.using;
+    const worker = new Worker(
+      effectQueue(kind, replica ?? null),
+      (job, token) => this.process(job, token, action),
+      {
+        ...WORKER_OPTIONS,
+        connection: queues.connection,
+        concurrency,
+      },
+    );
+    worker.on('error', (error) =>
+      log.debug({ error, kind }, 'An Effect worker lost touch with Redis'),
+    );
+    this.workers.push(worker);
+    return worker;
+  }
+
+  /** Waits for the actions, not for Redis: a job that is left active is found stalled. */
+  async close(): Promise<void> {
+    await Promise.all(this.workers.map((worker) => worker.pause(true)));
+    const impatience = setTimeout(
+      () => this.stopping.abort(new Error('The service is stopping.')),
+      GRACE_MS,
+    );
+    while (this.running.size > 0) await Promise.allSettled(this.running);
+    clearTimeout(impatience);
+    this.stopping.abort();
+    await Promise.all(this.workers.map((worker) => worker.close(!this.using.queues.reachable)));
+  }
+
+  private async process<Kind extends EffectKind>(
+    job: Job,
+    token: string | undefined,
+    action: EffectAction<Kind>,
+  ): Promise<void> {
+    const parsed = effectJob.safeParse(job.data);
+    if (!parsed.success || this.stopping.signal.aborted) return later(job, token);
+
+    const attempt = this.attempt(parsed.data, action);
+    this.running.add(attempt);
+    const result = await attempt.finally(() => this.running.delete(attempt));
+    return result instanceof Later ? later(job, token, result.ms) : result.holdUntil;
+  }
+
+  private async attempt<Kind extends EffectKind>(
+    { effectId, generation }: EffectJob,
+    action: EffectAction<Kind>,
+  ): Promise<Done | Later> {
+    const { db, claimMs } = this.using;
+    const claim = randomUUID();
+    const claimed = await claimEffect(db, { effectId, generation, claim, ms: claimMs });
+    // Whatever frees the group adds the job again.
+    if (!claimed) return {};
+    if ('dueInMs' in claimed) return new Later(claimed.dueInMs);
+
+    using renewal = new Renewal(claimMs, () => renewClaim(db, claim, claimMs));
+    const run = {
+      effect: claimed,
+      claim,
+      signal: AbortSignal.any([renewal.signal, this.stopping.signal]),
+    };
+    let result: Done | Later;
+    try {
+      result = await action({ ...run, effect: claimed as Effect<Kind> });
+    } catch (error) {
+      if (!run.signal.aborted) return await this.fail(run, generation, error);
+      result = new Later(0);
+    }
+    return result instanceof Later
+      ? await this.postpone(run, generation, result)
+      : await this.finish(run, generation, result);
+  }
+
+  private async finish(
+    { effect, claim }: EffectRun<EffectKind>,
+    generation: number,
+    done: Done,
+  ): Promise<Done> {
+    const body = { effectId: effect.id, generation, claim, sending: done.sending };
+    await this.using.commands.send('effect.done', body, {
+      key: claim,
+      signal: this.stopping.signal,
+    });
+    return done;
+  }
+
+  private async fail(
+    { effect, claim }: EffectRun<EffectKind>,
+    generation: number,
+    error: unknown,
+  ): Promise<Done> {
+    const { commands, log } = this.using;
+    log.warn({ error, kind: effect.kind, ...effect.payload }, 'An Effect failed');
+    const failure = failureOf(error);
+    const body = {
+      effectId: effect.id,
+      generation,
+      claim,
+      failure: { ...failure, outage: failure.outage || isStoreOutage(error) },
+    };
+    const answer = await commands.send('effect.failed', body, {
+      key: claim,
+      signal: this.stopping.signal,
+    });
+    if (answer.ok && answer.retryInMs !== null) throw new RetryIn(answer.retryInMs, failure.error);
+    return {};
+  }
+
+  private async postpone(
+    { effect, claim }: EffectRun<EffectKind>,
+    generation: number,
+    wait: Later,
+  ): Promise<Done | Later> {
+    const current = await releaseClaim(this.using.db, claim);
+    if (current === generation) return wait;
+    // The newer generation got no job while the claim was held.
+    if (current !== null)
+      this.using.queues.addEffect({ ...effect, generation: current, dueInMs: wait.ms });
+    return {};
+  }
+}

@@ -1,0 +1,44 @@
+/**
+ * Keeps an expiring hold in Postgres alive. The signal aborts when a renewal is refused, or when
+ * none has succeeded for so long that the hold is about to expire.
+ */
+export class Renewal implements Disposable {
+  private readonly lost = new AbortController();
+  private readonly renewing: NodeJS.Timeout;
+  private deadline: NodeJS.Timeout;
+  readonly signal = this.lost.signal;
+
+  constructor(
+    private readonly ms: number,
+    renew: () => Promise<boolean>,
+  ) {
+    this.deadline = this.expireFrom(performance.now());
+    this.renewing = setInterval(() => {
+      const asked = performance.now();
+      renew().then(
+        (held) => {
+          if (!held) this.lose();
+          if (this.signal.aborted) return;
+          clearTimeout(this.deadline);
+          this.deadline = this.expireFrom(asked);
+        },
+        // The store may be back before the deadline.
+        () => undefined,
+      );
+    }, ms / 5);
+  }
+
+  [Symbol.dispose](): void {
+    this.lose();
+  }
+
+  private expireFrom(start: number): NodeJS.Timeout {
+    return setTimeout(() => this.lose(), start + this.ms * 0.9 - performance.now());
+  }
+
+  private lose(): void {
+    clearInterval(this.renewing);
+    clearTimeout(this.deadline);
+    this.lost.abort(new Error('The hold in Postgres was lost.'));
+  }
+}

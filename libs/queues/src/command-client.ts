@@ -1,0 +1,65 @@
+import { randomUUID } from 'node:crypto';
+import { EventEmitter, once } from 'node:events';
+import type { CommandAnswer, CommandBody, CommandName, CommandReply } from '#contracts';
+import type { Queues } from './queues.js';
+
+const REPEAT_MS = 1000;
+
+export interface Sending {
+  /** Names the intent, and must be the same after a restart. The engine acts once on each key. */
+  key: string;
+  /** Stops the waiting. The command may still be carried out. */
+  signal: AbortSignal;
+}
+
+/** Asks the engine to change something, and keeps asking until it answers. */
+export class CommandClient {
+  private readonly replies = new EventEmitter();
+
+  private constructor(
+    private readonly queues: Queues,
+    private readonly actor: string,
+    private readonly channel: string,
+  ) {}
+
+  static async open(queues: Queues, actor: string): Promise<CommandClient> {
+    const client = new CommandClient(queues, actor, `superagent.answers.${randomUUID()}`);
+    const subscriber = queues.connect();
+    subscriber.on('message', (_channel: string, json: string) => {
+      const reply = JSON.parse(json) as CommandReply;
+      client.replies.emit(`reply ${reply.key}`, reply);
+    });
+    await subscriber.subscribe(client.channel);
+    return client;
+  }
+
+  async send<Name extends CommandName>(
+    name: Name,
+    body: CommandBody<Name>,
+    { key, signal }: Sending,
+  ): Promise<CommandAnswer<Name>> {
+    signal.throwIfAborted();
+    const command = { name, key: `${name} ${key}`, actor: this.actor, body, replyTo: this.channel };
+    const replied = once(this.replies, `reply ${command.key}`, { signal });
+    const repeat = setInterval(() => this.queues.addCommand(command), REPEAT_MS);
+    try {
+      this.queues.addCommand(command);
+      const [reply] = (await replied) as [CommandReply];
+      if ('error' in reply) throw new Error(reply.error);
+      return reply.answer as CommandAnswer<Name>;
+    } finally {
+      clearInterval(repeat);
+    }
+  }
+
+  /** For a hint that the sweep makes good if it is lost. */
+  tell<Name extends CommandName>(name: Name, body: CommandBody<Name>): void {
+    this.queues.addCommand({
+      name,
+      key: `${name} ${randomUUID()}`,
+      actor: this.actor,
+      body,
+      replyTo: null,
+    });
+  }
+}

@@ -1,0 +1,5 @@
+/** The queues between the services. Jobs only point at rows: Redis can be wiped at any moment. */
+export * from './command-client.js';
+export * from './names.js';
+export * from './queues.js';
+export * from './worker.js';

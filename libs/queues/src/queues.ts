@@ -1,0 +1,129 @@
+import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import { Queue, type JobsOptions } from 'bullmq';
+import { Redis } from 'ioredis';
+import {
+  JOB_VERSION,
+  messageOf,
+  SetupError,
+  type CommandJob,
+  type CommandReply,
+  type EffectJob,
+  type EventJob,
+  type Log,
+} from '#contracts';
+import type { Effect } from '#domain';
+import { COMMANDS_QUEUE, effectQueue, TRIGGERS_QUEUE } from './names.js';
+
+/** A finished job is removed, so that its id can be added again. */
+const ONCE: JobsOptions = { removeOnComplete: true, removeOnFail: true };
+const RETRIED: JobsOptions = {
+  ...ONCE,
+  attempts: Number.MAX_SAFE_INTEGER,
+  backoff: { type: 'custom' },
+};
+
+export type DueEffect = Pick<Effect, 'id' | 'kind' | 'replica' | 'generation'> & {
+  dueInMs: number;
+};
+
+/**
+ * Adds jobs. Nobody waits for that, and a failure is only logged: what the job points at is already
+ * committed, and the sweep or the command's sender adds it again.
+ */
+export class Queues {
+  private readonly queues = new Map<string, Queue>();
+  private readonly connections: Redis[] = [];
+  private readonly producer: Redis;
+  /** For workers, which wait out an outage instead of failing. */
+  readonly connection: Redis;
+
+  private constructor(
+    private readonly url: string,
+    private readonly log: Log,
+  ) {
+    this.producer = this.connect({ enableOfflineQueue: false });
+    this.connection = this.connect();
+    this.producer.on('error', (error) => log.warn({ error }, 'Redis is unreachable'));
+  }
+
+  static async open(url: string, log: Log): Promise<Queues> {
+    const queues = new Queues(url, log);
+    try {
+      await once(queues.producer, 'ready', { signal: AbortSignal.timeout(10_000) });
+      return queues;
+    } catch (error) {
+      await queues.close();
+      throw new SetupError(
+        `Cannot reach Redis at REDIS_URL (${messageOf(error)}). Check the URL, and that Redis is running.`,
+      );
+    }
+  }
+
+  /** A connection of its own, closed with the rest. */
+  connect({ enableOfflineQueue = true } = {}): Redis {
+    const retryStrategy = (tries: number): number => Math.min(tries * 100, 2000);
+    const connection = new Redis(this.url, {
+      maxRetriesPerRequest: null,
+      enableOfflineQueue,
+      retryStrategy,
+    });
+    connection.on('error', (error) => this.log.debug({ error }, 'A Redis connection failed'));
+    this.connections.push(connection);
+    return connection;
+  }
+
+  named(name: string): Queue {
+    let queue = this.queues.get(name);
+    if (!queue) {
+      // A queue remembers a failed first handshake for ever, so it makes none.
+      queue = new Queue(name, {
+        connection: this.producer,
+        skipVersionCheck: true,
+        skipWaitingForReady: true,
+      });
+      queue.on('error', (error) => this.log.debug({ error, queue: name }, 'A queue failed'));
+      this.queues.set(name, queue);
+    }
+    return queue;
+  }
+
+  addEvent(eventId: string): void {
+    const job: EventJob = { version: JOB_VERSION, eventId };
+    this.unattended(
+      this.named(TRIGGERS_QUEUE).add('event', job, { ...RETRIED, jobId: `event-${eventId}` }),
+    );
+  }
+
+  /** An Effect's id is never reused, and each epoch has its own launch and delivery. */
+  addEffect({ id, kind, replica, generation, dueInMs }: DueEffect): void {
+    const job: EffectJob = { version: JOB_VERSION, effectId: id, generation };
+    const options = { ...RETRIED, jobId: `effect-${id}-${generation}`, delay: dueInMs };
+    this.unattended(this.named(effectQueue(kind, replica)).add(kind, job, options));
+  }
+
+  addCommand(command: Omit<CommandJob, 'version'>, delay = 0): void {
+    const job: CommandJob = { version: JOB_VERSION, ...command };
+    const jobId = `command-${createHash('sha256').update(command.key).digest('hex')}`;
+    this.unattended(this.named(COMMANDS_QUEUE).add(command.name, job, { ...ONCE, jobId, delay }));
+  }
+
+  answer(channel: string, reply: CommandReply): void {
+    this.unattended(this.producer.publish(channel, JSON.stringify(reply)));
+  }
+
+  get reachable(): boolean {
+    return this.producer.status === 'ready';
+  }
+
+  async close(): Promise<void> {
+    await Promise.allSettled([...this.queues.values()].map((queue) => queue.close()));
+    for (const connection of this.connections) connection.disconnect();
+  }
+
+  private unattended(work: Promise<unknown>): void {
+    work.catch((error: unknown) =>
+      this.log.debug({ error }, 'A job was not added, and will be again'),
+    );
+  }
+}

@@ -1,0 +1,38 @@
+import { DelayedError, type Job, type WorkerOptions } from 'bullmq';
+
+const DEFAULT_RETRY_MS = 2000;
+
+/** Fails this try of a job, with the wait that the engine worked out and stored. */
+export class RetryIn extends Error {
+  constructor(
+    readonly ms: number,
+    reason: string,
+  ) {
+    super(reason);
+  }
+}
+
+/**
+ * Postgres counts the tries and decides when to give up, so BullMQ never does. A dead worker's job
+ * blocks its id until it is found stalled, hence the short lock.
+ */
+export const WORKER_OPTIONS = {
+  lockDuration: 8000,
+  stalledInterval: 2000,
+  maxStalledCount: Number.MAX_SAFE_INTEGER,
+  runRetryDelay: 500,
+  settings: {
+    backoffStrategy: (_tries, _type, error) =>
+      error instanceof RetryIn ? error.ms : DEFAULT_RETRY_MS,
+  },
+} satisfies Omit<WorkerOptions, 'connection'>;
+
+/** Puts a job back without using up a try. */
+export async function later(
+  job: Job,
+  token: string | undefined,
+  ms = DEFAULT_RETRY_MS,
+): Promise<never> {
+  await job.moveToDelayed(Date.now() + ms, token);
+  throw new DelayedError();
+}

@@ -1,0 +1,96 @@
+import 'reflect-metadata';
+import type { DynamicModule, ModuleMetadata } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import type { NestExpressApplication } from '@nestjs/platform-express';
+import { DataSource } from 'typeorm';
+import { messageOf, SetupError } from '#contracts';
+import { Queues } from '#queues';
+import { openDatabase, requireMigrated } from '#store';
+import type { ServiceConfig } from './config.js';
+import { HealthController, METRICS_TOKEN } from './health.controller.js';
+import { createLogger, Logger } from './logger.js';
+import { ProblemFilter } from './problems.js';
+
+export interface RunningService {
+  url: string;
+  stop: () => Promise<void>;
+}
+
+/** What every provider can have injected. */
+export interface Foundation {
+  database: DataSource;
+  queues: Queues;
+  log: Logger;
+}
+
+export interface Blueprint extends ModuleMetadata {
+  /** Sets up what Nest modules cannot, such as Express middleware. */
+  mount?: (app: NestExpressApplication) => void;
+}
+
+// eslint-disable-next-line @typescript-eslint/no-extraneous-class -- Nest knows a module by its class
+class ServiceModule {}
+
+/** Starts one Nest application. Its stores open first and close last. */
+export async function boot(
+  name: string,
+  config: ServiceConfig,
+  design: (foundation: Foundation) => Blueprint | Promise<Blueprint>,
+): Promise<RunningService> {
+  const log = createLogger(name, config.logLevel);
+  const closers: (() => Promise<unknown>)[] = [];
+  const stop = async (): Promise<void> => {
+    for (const close of closers.splice(0).reverse()) await close();
+  };
+
+  try {
+    const database = await openDatabase(config.databaseUrl);
+    closers.push(() => database.destroy());
+    await requireMigrated(database);
+    const queues = await Queues.open(config.redisUrl, log);
+    closers.push(() => queues.close());
+
+    const {
+      mount,
+      imports,
+      controllers = [],
+      providers = [],
+    } = await design({ database, queues, log });
+    const root: DynamicModule = {
+      module: ServiceModule,
+      imports,
+      controllers: [HealthController, ...controllers],
+      providers: [
+        { provide: DataSource, useValue: database },
+        { provide: Queues, useValue: queues },
+        { provide: Logger, useValue: log },
+        { provide: METRICS_TOKEN, useValue: config.adminToken ?? null },
+        ...providers,
+      ],
+    };
+    const app = await NestFactory.create<NestExpressApplication>(root, {
+      logger: false,
+      abortOnError: false,
+      bodyParser: false,
+      forceCloseConnections: true,
+    });
+    closers.push(() => app.close());
+    app.disable('x-powered-by');
+    app.useGlobalFilters(new ProblemFilter(log));
+    mount?.(app);
+
+    await app.init();
+    await app.listen(config.port, config.host).catch((error: unknown) => {
+      const variable = name === 'ingest' ? 'SUPERAGENT_WEBHOOK_PORT' : 'SUPERAGENT_PORT';
+      throw new SetupError(
+        `The ${name} service cannot listen (${messageOf(error)}). Free the port, or set ${variable} or SUPERAGENT_HOST.`,
+      );
+    });
+    const url = await app.getUrl();
+    log.info({ url }, 'Started');
+    return { url, stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}

@@ -1,0 +1,135 @@
+import { homedir, hostname } from 'node:os';
+import { join, resolve } from 'node:path';
+import { z } from 'zod';
+import { optional, type Variable } from './environment.js';
+
+const url = (protocol: RegExp): z.ZodString =>
+  z.string().refine((value) => protocol.test(URL.parse(value)?.protocol ?? ''));
+const httpUrl = url(/^https?:$/).overwrite((value) => value.replace(/\/+$/, ''));
+/** What fits in an HTTP header. This also catches a file in another encoding, or with more in it. */
+const token = z.string().regex(/^[!-~]+$/);
+const milliseconds = z.coerce.number().int().min(50).max(86_400_000);
+
+export function port(name: string, fallback: number): Variable<number> {
+  return {
+    name,
+    schema: z.coerce.number().int().min(0).max(65_535).default(fallback),
+    fix: 'a port number, or 0 for any free port',
+  };
+}
+
+/** Postgres refuses to run as root, and the user that it runs as cannot enter root's home. */
+function defaultStateDirectory(): string {
+  return process.getuid?.() === 0
+    ? '/var/lib/superagent'
+    : join(process.env.XDG_STATE_HOME || join(homedir(), '.local/state'), 'superagent');
+}
+
+/** Every deployment value. Each service reads those that it needs, and so holds no other's secret. */
+export const VARIABLES = {
+  databaseUrl: {
+    name: 'DATABASE_URL',
+    secret: true,
+    schema: url(/^postgres(ql)?:$/),
+    fix: 'a URL such as postgres://user:password@host:5432/superagent',
+  },
+  redisUrl: {
+    name: 'REDIS_URL',
+    secret: true,
+    schema: url(/^rediss?:$/),
+    fix: 'a URL such as redis://:password@host:6379',
+  },
+  host: {
+    name: 'SUPERAGENT_HOST',
+    schema: z.union([z.ipv6(), z.hostname()]).default('127.0.0.1'),
+    fix: 'the address to listen on, such as 0.0.0.0',
+  },
+  logLevel: {
+    name: 'SUPERAGENT_LOG_LEVEL',
+    schema: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
+    fix: 'debug, info, warn, error or silent',
+  },
+  stateDirectory: {
+    name: 'SUPERAGENT_STATE_DIR',
+    schema: z
+      .string()
+      .overwrite((path) => resolve(path))
+      .default(defaultStateDirectory),
+    fix: 'a directory',
+  },
+  adminToken: {
+    name: 'SUPERAGENT_ADMIN_TOKEN',
+    secret: true,
+    schema: token,
+    fix: 'a long random string with no spaces, such as the output of `openssl rand -hex 32`',
+  },
+  replica: {
+    name: 'SUPERAGENT_REPLICA',
+    schema: z
+      .string()
+      .regex(/^[\w.-]+$/)
+      .default(hostname),
+    fix: 'a name of letters, digits, dots and dashes that no other replica has',
+  },
+  sweepMs: {
+    name: 'SUPERAGENT_SWEEP_MS',
+    schema: milliseconds.default(2000),
+    fix: 'a number of milliseconds, at least 50',
+  },
+  leaseMs: {
+    name: 'SUPERAGENT_LEASE_MS',
+    schema: milliseconds.default(15_000),
+    fix: 'a number of milliseconds, at least 50',
+  },
+  githubUrl: {
+    name: 'GITHUB_API_URL',
+    schema: httpUrl.default('https://api.github.com'),
+    fix: "GitHub's API address, such as https://github.example.com/api/v3",
+  },
+  githubToken: {
+    name: 'GITHUB_TOKEN',
+    secret: true,
+    schema: token,
+    fix: "a token of the agent's own GitHub account, with write access to Contents, Issues and Pull requests",
+  },
+  webhookSecret: {
+    name: 'GITHUB_WEBHOOK_SECRET',
+    secret: true,
+    schema: z.string().regex(/^[^\p{Cc}\uFFFD]+$/u),
+    fix: "the secret of the repository's webhook, as one line of UTF-8",
+  },
+  model: {
+    name: 'SUPERAGENT_MODEL',
+    schema: z.string().default('deepseek-flash'),
+    fix: "a model's name",
+  },
+  modelUrl: {
+    name: 'SUPERAGENT_MODEL_URL',
+    schema: httpUrl.optional(),
+    fix: 'the address of an OpenAI-compatible API, such as https://api.openai.com/v1',
+  },
+  modelKey: {
+    name: 'SUPERAGENT_MODEL_KEY',
+    secret: true,
+    schema: token,
+    fix: "the model provider's API key (any word, for a server that needs none)",
+  },
+} satisfies Record<string, Variable<unknown>>;
+
+export const SERVICE_VARIABLES = {
+  databaseUrl: VARIABLES.databaseUrl,
+  redisUrl: VARIABLES.redisUrl,
+  host: VARIABLES.host,
+  logLevel: VARIABLES.logLevel,
+  adminToken: optional(VARIABLES.adminToken),
+};
+
+export interface ServiceConfig {
+  databaseUrl: string;
+  redisUrl: string;
+  host: string;
+  port: number;
+  logLevel: string;
+  /** Guards the metrics, and the engine's API. */
+  adminToken: string | undefined;
+}

@@ -1,0 +1,27 @@
+import { pino } from 'pino';
+import { messageOf, type Log } from '#contracts';
+
+/** The injection token for a service's log. */
+export abstract class Logger implements Log {
+  abstract debug: Log['debug'];
+  abstract info: Log['info'];
+  abstract warn: Log['warn'];
+  abstract error: Log['error'];
+}
+
+/** JSON lines on stderr. An error gives only its message and stack: its fields can hold a request's headers. */
+export function createLogger(service: string, level: string): Logger {
+  const error = (thrown: unknown): object => ({
+    message: messageOf(thrown),
+    stack: thrown instanceof Error ? thrown.stack : undefined,
+  });
+  return pino(
+    {
+      level,
+      base: { service },
+      serializers: { error },
+      formatters: { level: (name) => ({ level: name }) },
+    },
+    process.stderr,
+  );
+}

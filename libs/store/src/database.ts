@@ -1,0 +1,63 @@
+import { DataSource, type EntityManager } from 'typeorm';
+import { messageOf, SetupError } from '#contracts';
+import { MIGRATIONS } from './migrations/index.js';
+import { TABLES } from './tables.js';
+
+/** The pool, or one transaction's connection. */
+export type Db = EntityManager;
+
+export async function openDatabase(url: string): Promise<DataSource> {
+  const database = new DataSource({
+    type: 'postgres',
+    url,
+    entities: Object.values(TABLES),
+    migrations: MIGRATIONS,
+    installExtensions: false,
+    poolSize: 10,
+    connectTimeoutMS: 10_000,
+    // An idle connection that breaks is replaced; the next query reports an outage if there is one.
+    poolErrorHandler: () => undefined,
+  });
+  try {
+    return await database.initialize();
+  } catch (error) {
+    throw new SetupError(
+      `Cannot open the database at DATABASE_URL (${messageOf(error)}). Check the URL, and that Postgres is running.`,
+    );
+  }
+}
+
+/** Plain SQL. Unlike `db.query`, it gives the rows in one shape for every kind of statement. */
+export async function rows<Row>(db: Db, sql: string, parameters: unknown[] = []): Promise<Row[]> {
+  const runner = db.queryRunner ?? db.dataSource.createQueryRunner();
+  try {
+    return (await runner.query(sql, parameters, true)).records as Row[];
+  } finally {
+    if (!db.queryRunner) await runner.release();
+  }
+}
+
+/** For a statement that always gives exactly one row. */
+export async function row<Row>(db: Db, sql: string, parameters: unknown[] = []): Promise<Row> {
+  const [only] = await rows<Row>(db, sql, parameters);
+  if (!only) throw new Error(`No row came from: ${sql}`);
+  return only;
+}
+
+/** Postgres gave up on the transaction to resolve a conflict, and running it again is safe. */
+export function isDeadlock(error: unknown): boolean {
+  return ['40001', '40P01'].includes(codeOf(error));
+}
+
+export function isStoreOutage(error: unknown): boolean {
+  return (
+    /^(08|53|57P|ECONN|ETIMEDOUT|EPIPE|ENOTFOUND|EAI_AGAIN)/.test(codeOf(error)) ||
+    /Connection terminated|timeout exceeded when trying to connect|not queryable|Query runner already released/.test(
+      messageOf(error),
+    )
+  );
+}
+
+function codeOf(error: unknown): string {
+  return error instanceof Error && 'code' in error ? String(error.code) : '';
+}

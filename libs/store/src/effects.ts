@@ -1,0 +1,108 @@
+import type { Effect, EffectKind, NewEffect } from '#domain';
+import { rows, type Db } from './database.js';
+import { TABLES } from './tables.js';
+
+export type EffectGroup = Pick<Effect, 'kind' | 'group'>;
+
+/** An Effect that may have a job. */
+export interface Head extends Pick<Effect, 'id' | 'kind' | 'replica' | 'generation'> {
+  dueInMs: number;
+}
+
+/**
+ * Nothing older waits in its group, and nothing in its group runs. The second matters when a parked
+ * Effect is retried, and so rejoins its group ahead of one that has started.
+ */
+const IS_FREE_HEAD = `
+  e.parked_at IS NULL AND NOT EXISTS (
+    SELECT FROM effects other
+    WHERE other.kind = e.kind AND other."group" = e."group" AND other.parked_at IS NULL
+      AND (other.id < e.id OR other.claim_expires_at > now()))`;
+
+const DUE_IN_MS = `greatest(0, ceil(extract(epoch FROM e.due_at - now()) * 1000))::integer AS "dueInMs"`;
+const HEAD = `e.id, e.kind, e.replica, e.generation, ${DUE_IN_MS}`;
+
+export async function putEffect(
+  db: Db,
+  { kind, key, group, replica, payload }: NewEffect,
+): Promise<void> {
+  await db.query(
+    `INSERT INTO effects (kind, key, "group", replica, payload) VALUES ($1, $2, $3, $4, $5)
+     ON CONFLICT (kind, key) DO UPDATE SET
+       generation = effects.generation + 1, replica = $4, payload = $5,
+       failures = 0, faults = 0, due_at = now(), parked_at = NULL`,
+    [kind, key, group, replica, payload],
+  );
+}
+
+export function headsOf(db: Db, groups: EffectGroup[]): Promise<Head[]> {
+  return rows(
+    db,
+    `SELECT ${HEAD} FROM effects e
+     WHERE (e.kind, e."group") IN (SELECT * FROM unnest($1::text[], $2::text[])) AND ${IS_FREE_HEAD}`,
+    [groups.map(({ kind }) => kind), groups.map(({ group }) => group)],
+  );
+}
+
+/** At most `most` of each kind, so that a kind whose workers are down cannot crowd out the rest. */
+export function dueHeads(db: Db, kinds: readonly EffectKind[], most: number): Promise<Head[]> {
+  return rows(
+    db,
+    `SELECT head.* FROM unnest($1::text[]) wanted (kind), LATERAL (
+       SELECT ${HEAD} FROM effects e
+       WHERE e.kind = wanted.kind AND e.due_at <= now() AND ${IS_FREE_HEAD}
+       ORDER BY e.due_at LIMIT $2) head`,
+    [kinds, most],
+  );
+}
+
+export interface Claiming {
+  effectId: string;
+  generation: number;
+  claim: string;
+  ms: number;
+}
+
+/** Gives the Effect; or how long until it is due; or null if it is gone, outdated or not next. */
+export async function claimEffect(
+  db: Db,
+  { effectId, generation, claim, ms }: Claiming,
+): Promise<Effect | { dueInMs: number } | null> {
+  const wanted = `e.id = $1 AND e.generation = $2 AND ${IS_FREE_HEAD}`;
+  // The row's own claim is named again: only that is looked at afresh after waiting for a rival.
+  const claimed = await rows(
+    db,
+    `UPDATE effects e SET claim = $3, claim_expires_at = now() + $4 * interval '1 ms', runs = runs + 1
+     WHERE ${wanted} AND e.due_at <= now() AND (e.claim IS NULL OR e.claim_expires_at <= now())
+     RETURNING id`,
+    [effectId, generation, claim, ms],
+  );
+  if (claimed.length > 0) return db.findOneBy(TABLES.effect, { id: effectId, claim });
+  const [early] = await rows<{ dueInMs: number }>(
+    db,
+    `SELECT ${DUE_IN_MS} FROM effects e WHERE ${wanted}`,
+    [effectId, generation],
+  );
+  return early ?? null;
+}
+
+/** False once the claim has expired or the Effect was cancelled. */
+export async function renewClaim(db: Db, claim: string, ms: number): Promise<boolean> {
+  const renewed = await rows(
+    db,
+    `UPDATE effects SET claim_expires_at = now() + $2 * interval '1 ms'
+     WHERE claim = $1 AND claim_expires_at > now() RETURNING id`,
+    [claim, ms],
+  );
+  return renewed.length > 0;
+}
+
+/** Gives the Effect's generation, which has moved on if it was updated under the claim. */
+export async function releaseClaim(db: Db, claim: string): Promise<number | null> {
+  const [released] = await rows<{ generation: number }>(
+    db,
+    `UPDATE effects SET claim = NULL, claim_expires_at = NULL WHERE claim = $1 RETURNING generation`,
+    [claim],
+  );
+  return released?.generation ?? null;
+}

@@ -1,0 +1,28 @@
+import type { Input } from '#domain';
+import type { Db } from './database.js';
+import { executorSessionId } from './sessions.js';
+import { TABLES } from './tables.js';
+
+const IN_HISTORY = `SELECT FROM history h WHERE h.session_id = :session AND h.input_id = i.id`;
+const LAST_RESPONSE = `SELECT max(number) FROM history WHERE session_id = :session AND role = 'model'`;
+
+/** Complete, and not in the history yet. */
+export function unreadInputs(db: Db, ticketId: number): Promise<Input[]> {
+  return inputsWhere(db, ticketId, `i.gathering IS NULL AND NOT EXISTS (${IN_HISTORY})`);
+}
+
+/** Not in the history, or there with no model response after it. */
+export function unansweredInputs(db: Db, ticketId: number): Promise<Input[]> {
+  return inputsWhere(db, ticketId, `NOT EXISTS (${IN_HISTORY} AND h.number < (${LAST_RESPONSE}))`);
+}
+
+function inputsWhere(db: Db, ticketId: number, condition: string): Promise<Input[]> {
+  return db
+    .createQueryBuilder(TABLES.input, 'i')
+    .where(`i.ticket_id = :ticketId AND ${condition}`, {
+      ticketId,
+      session: executorSessionId(ticketId),
+    })
+    .orderBy('i.number')
+    .getMany();
+}

@@ -1,0 +1,4 @@
+import { Initial1798156800000 } from './1798156800000-initial.js';
+
+/** Adjacent releases run side by side, so a migration only adds, and a released one never changes. */
+export const MIGRATIONS = [Initial1798156800000];

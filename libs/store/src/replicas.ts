@@ -1,0 +1,64 @@
+import type { Host } from '#domain';
+import { rows, type Db } from './database.js';
+
+export interface Lease {
+  lease: string;
+  name: string;
+  slots: number;
+  ms: number;
+}
+
+/**
+ * Takes a lease on the database's clock. A replica that has just booted evicts its former self;
+ * one that lost its lease does not, since a namesake may have taken over.
+ */
+export function takeLease(
+  db: Db,
+  { lease, name, slots, ms }: Lease,
+  { evict }: { evict: boolean },
+): Promise<boolean> {
+  return db.transaction(async (tx) => {
+    await tx.query(`SELECT pg_advisory_xact_lock(hashtext('superagent.replica.' || $1))`, [name]);
+    if (evict)
+      await tx.query(
+        `UPDATE replicas SET expires_at = now() WHERE name = $1 AND expires_at > now()`,
+        [name],
+      );
+    const taken = await rows(
+      tx,
+      `INSERT INTO replicas (lease, name, slots, expires_at)
+       SELECT $1, $2, $3, now() + $4 * interval '1 ms'
+       WHERE NOT EXISTS (SELECT FROM replicas WHERE name = $2 AND expires_at > now()) RETURNING lease`,
+      [lease, name, slots, ms],
+    );
+    return taken.length > 0;
+  });
+}
+
+/** An expired lease is never renewed: its Tickets may already run elsewhere. */
+export async function renewLease(db: Db, { lease, slots, ms }: Lease): Promise<boolean> {
+  const renewed = await rows(
+    db,
+    `UPDATE replicas SET slots = $2, expires_at = now() + $3 * interval '1 ms'
+     WHERE lease = $1 AND expires_at > now() RETURNING lease`,
+    [lease, slots, ms],
+  );
+  return renewed.length > 0;
+}
+
+export async function drainLease(db: Db, lease: string): Promise<void> {
+  await db.query(`UPDATE replicas SET draining = true WHERE lease = $1`, [lease]);
+}
+
+export async function endLease(db: Db, lease: string): Promise<void> {
+  await db.query(`UPDATE replicas SET expires_at = now() WHERE lease = $1`, [lease]);
+}
+
+export function liveHosts(db: Db): Promise<Host[]> {
+  return rows(
+    db,
+    `SELECT r.name, r.lease, r.slots,
+            (SELECT count(*)::integer FROM tickets t WHERE t.slot = 'held' AND t.lease = r.lease) AS held
+     FROM replicas r WHERE r.expires_at > now() AND NOT r.draining ORDER BY r.name`,
+  );
+}

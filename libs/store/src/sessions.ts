@@ -1,0 +1,105 @@
+import {
+  HISTORY_FORMAT,
+  historyEntry,
+  type ModelSettings,
+  type NumberedEntry,
+  type Usage,
+} from '#contracts';
+import { row, rows, type Db } from './database.js';
+
+export const executorSessionId = (ticketId: number): string => `worker-${ticketId}`;
+export const routerSessionId = (threadId: string): string => `router-${threadId}`;
+
+/** What lets a process write to a Session: its Ticket's epoch, or the claim that took it. */
+export type Fence = { ticketId: number; epoch: number } | { claim: string };
+
+export interface StoredEntry extends NumberedEntry {
+  inputId: string | null;
+}
+
+/** Creates the Session if need be, and gives the model that it was created with. */
+export async function openSession(
+  db: Db,
+  id: string,
+  model: ModelSettings,
+): Promise<ModelSettings> {
+  await db.query(`INSERT INTO sessions (id, model) VALUES ($1, $2) ON CONFLICT DO NOTHING`, [
+    id,
+    model,
+  ]);
+  return (await row<{ model: ModelSettings }>(db, `SELECT model FROM sessions WHERE id = $1`, [id]))
+    .model;
+}
+
+/** Holds a Router Session for as long as the claim lives. False while another claim holds it. */
+export async function takeSession(db: Db, id: string, claim: string): Promise<boolean> {
+  const taken = await rows(
+    db,
+    `UPDATE sessions s SET holder = $2
+     WHERE id = $1 AND NOT EXISTS (SELECT FROM effects WHERE claim = s.holder AND claim_expires_at > now())
+     RETURNING id`,
+    [id, claim],
+  );
+  return taken.length > 0;
+}
+
+export async function readHistory(db: Db, sessionId: string): Promise<StoredEntry[]> {
+  const stored = await rows<{
+    number: number;
+    format: number;
+    entry: string;
+    inputId: string | null;
+  }>(
+    db,
+    `SELECT number, format, entry, input_id AS "inputId" FROM history WHERE session_id = $1 ORDER BY number`,
+    [sessionId],
+  );
+  return stored.map(({ number, format, entry, inputId }) => {
+    if (format > HISTORY_FORMAT)
+      throw new Error(`Session ${sessionId} was written by a newer release.`);
+    return { number, inputId, entry: historyEntry.parse(JSON.parse(entry)) };
+  });
+}
+
+/**
+ * False if the fence no longer holds. The same statement checks it and share-locks its row, so
+ * whoever revokes it sees either all of this write or none.
+ */
+export async function appendHistory(
+  db: Db,
+  sessionId: string,
+  { number, entry, inputId }: StoredEntry,
+  fence: Fence,
+): Promise<boolean> {
+  const [holder, proof] =
+    'claim' in fence
+      ? [`sessions WHERE id = $1 AND holder = $8`, [fence.claim]]
+      : [`tickets WHERE id = $8 AND epoch = $9 AND slot = 'held'`, [fence.ticketId, fence.epoch]];
+  const appended = await rows(
+    db,
+    `INSERT INTO history (session_id, number, format, role, entry, usage, input_id)
+     SELECT $1, $2, $3, $4, $5, $6, $7 FROM ${holder} FOR SHARE RETURNING number`,
+    [
+      sessionId,
+      number,
+      HISTORY_FORMAT,
+      entry.role,
+      JSON.stringify(entry),
+      'usage' in entry ? entry.usage : null,
+      inputId,
+      ...proof,
+    ],
+  );
+  return appended.length > 0;
+}
+
+export function sessionUsage(db: Db, sessionId: string): Promise<Usage & { calls: number }> {
+  const sums = ['inputTokens', 'cachedTokens', 'outputTokens', 'cost'].map(
+    (field) => `coalesce(sum((usage ->> '${field}')::float8), 0) AS "${field}"`,
+  );
+  return row(
+    db,
+    `SELECT count(usage)::integer AS calls, ${sums.join(', ')} FROM history WHERE session_id = $1`,
+    [sessionId],
+  );
+}

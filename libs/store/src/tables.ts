@@ -1,0 +1,213 @@
+import { EntitySchema, type ColumnType, type EntitySchemaColumnOptions } from 'typeorm';
+import type { Effect, Rows, Tries } from '#domain';
+
+/** What a platform sent, exactly as it came. Ingest inserts it; the engine settles it. */
+export interface StoredEvent extends Tries {
+  id: string;
+  source: string;
+  delivery: string;
+  name: string;
+  body: Buffer;
+  receivedAt: Date;
+  settledAt: Date | null;
+}
+
+/** A row of the view over parked events and Effects. */
+export interface Parked {
+  id: string;
+  kind: string;
+  subject: string;
+  error: string;
+  parkedAt: Date;
+}
+
+const TIME = 'timestamptz';
+type Column = ColumnType | 'text[]' | 'integer[]';
+
+/** Maps a table to a plain type. Constraints and indexes live in the migrations alone. */
+function table<Row>(
+  name: string,
+  key: (keyof Row)[],
+  columns: Record<keyof Row, Column>,
+): EntitySchema<Row> {
+  const options = Object.entries<Column>(columns).map(
+    ([property, type]): [string, EntitySchemaColumnOptions] => [
+      property,
+      {
+        name: property.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`),
+        type: String(type).replace('[]', '') as ColumnType,
+        array: String(type).endsWith('[]'),
+        primary: key.includes(property as keyof Row),
+      },
+    ],
+  );
+  return new EntitySchema<Row>({
+    name,
+    tableName: name,
+    columns: Object.fromEntries(options) as EntitySchema<Row>['options']['columns'],
+  });
+}
+
+const TRIES = {
+  failures: 'integer',
+  faults: 'integer',
+  lastError: 'text',
+  dueAt: TIME,
+  parkedAt: TIME,
+} as const;
+
+export const TABLES = {
+  event: table<StoredEvent>('events', ['id'], {
+    id: 'bigint',
+    source: 'text',
+    delivery: 'text',
+    name: 'text',
+    body: 'bytea',
+    receivedAt: TIME,
+    settledAt: TIME,
+    ...TRIES,
+  }),
+  effect: table<Effect>('effects', ['id'], {
+    id: 'bigint',
+    kind: 'text',
+    key: 'text',
+    group: 'text',
+    replica: 'text',
+    payload: 'jsonb',
+    generation: 'integer',
+    runs: 'integer',
+    claim: 'uuid',
+    claimExpiresAt: TIME,
+    createdAt: TIME,
+    ...TRIES,
+  }),
+  parked: table<Parked>('parked', ['id'], {
+    id: 'text',
+    kind: 'text',
+    subject: 'text',
+    error: 'text',
+    parkedAt: TIME,
+  }),
+  thread: table<Rows['thread']>('threads', ['id'], {
+    id: 'text',
+    source: 'text',
+    repository: 'text',
+    number: 'integer',
+    kind: 'text',
+    title: 'text',
+    url: 'text',
+    pullRequest: 'jsonb',
+  }),
+  trigger: table<Rows['trigger']>('triggers', ['id'], {
+    id: 'text',
+    threadId: 'text',
+    kind: 'text',
+    sender: 'jsonb',
+    listed: 'boolean',
+    text: 'text',
+    url: 'text',
+    addressed: 'boolean',
+    mentionsOthers: 'boolean',
+    replyTo: 'text',
+    detail: 'jsonb',
+    occurredAt: TIME,
+    disposition: 'text',
+    reason: 'text',
+    strength: 'text',
+    evalId: 'integer',
+    ticketIds: 'integer[]',
+    receivedAt: TIME,
+  }),
+  eval: table<Rows['eval']>('evals', ['id'], {
+    id: 'integer',
+    threadId: 'text',
+    triggerIds: 'text[]',
+    decisions: 'jsonb',
+    policyVersion: 'integer',
+    startedAt: TIME,
+    endedAt: TIME,
+  }),
+  ticket: table<Rows['ticket']>('tickets', ['id'], {
+    id: 'integer',
+    title: 'text',
+    shortName: 'text',
+    repository: 'text',
+    branch: 'text',
+    language: 'text',
+    triggerId: 'text',
+    threadId: 'text',
+    replyTo: 'text',
+    mandate: 'jsonb',
+    slot: 'text',
+    slotPriority: 'text',
+    slotSince: TIME,
+    replica: 'text',
+    lease: 'uuid',
+    epoch: 'integer',
+    inputsAtGrant: 'integer',
+    recoveries: 'integer',
+    inputCount: 'integer',
+    reportCount: 'integer',
+    messageCount: 'integer',
+    report: 'jsonb',
+    question: 'jsonb',
+    announced: 'text',
+    deliveryFailed: 'boolean',
+    wakeAt: TIME,
+    stage: 'text',
+    outcome: 'text',
+    createdAt: TIME,
+    updatedAt: TIME,
+    endedAt: TIME,
+  }),
+  assignment: table<Rows['assignment']>('assignments', ['ticketId', 'number'], {
+    ticketId: 'integer',
+    number: 'integer',
+    cause: 'text',
+    createdAt: TIME,
+    startedAt: TIME,
+    endedAt: TIME,
+    endReason: 'text',
+  }),
+  subscription: table<Rows['subscription']>('subscriptions', ['ticketId', 'threadId'], {
+    ticketId: 'integer',
+    threadId: 'text',
+    contextOnly: 'boolean',
+    tie: 'text',
+    createdAt: TIME,
+  }),
+  input: table<Rows['input']>('inputs', ['id'], {
+    id: 'text',
+    ticketId: 'integer',
+    number: 'integer',
+    kind: 'text',
+    triggerIds: 'text[]',
+    trust: 'text',
+    wakes: 'boolean',
+    gathering: 'jsonb',
+    createdAt: TIME,
+  }),
+  report: table<Rows['report']>('reports', ['ticketId', 'number'], {
+    ticketId: 'integer',
+    number: 'integer',
+    assignment: 'integer',
+    author: 'text',
+    status: 'text',
+    summary: 'text',
+    question: 'jsonb',
+    createdAt: TIME,
+  }),
+  message: table<Rows['message']>('messages', ['id'], {
+    id: 'text',
+    ticketId: 'integer',
+    kind: 'text',
+    threadId: 'text',
+    replyTo: 'text',
+    text: 'text',
+    createdAt: TIME,
+    sentAt: TIME,
+    url: 'text',
+    droppedAt: TIME,
+    dropReason: 'text',
+  }),
+};
