@@ -1,0 +1,35 @@
+import { createBullBoard } from '@bull-board/api';
+import { BullMQAdapter } from '@bull-board/api/bullMQAdapter';
+import { ExpressAdapter } from '@bull-board/express';
+import { Injectable } from '@nestjs/common';
+import type { RequestHandler } from 'express';
+import { DataSource } from 'typeorm';
+import { allQueues, Queues } from '#queues';
+import { liveHosts } from '#store';
+
+export const QUEUE_BOARD_PATH = '/queues';
+
+/** Bull Board, read-only: jobs follow from Postgres, so editing one here would change nothing for long. */
+@Injectable()
+export class QueueBoard {
+  readonly handlers: RequestHandler[];
+
+  constructor(database: DataSource, queues: Queues) {
+    const serverAdapter = new ExpressAdapter().setBasePath(QUEUE_BOARD_PATH);
+    const board = createBullBoard({
+      queues: [],
+      serverAdapter,
+      options: { uiConfig: { boardTitle: 'Superagent' } },
+    });
+    const followReplicas: RequestHandler = async (request, _response, next) => {
+      if (request.path.startsWith('/api/')) {
+        const names = allQueues((await liveHosts(database.manager)).map(({ name }) => name));
+        board.replaceQueues(
+          names.map((name) => new BullMQAdapter(queues.named(name), { readOnlyMode: true })),
+        );
+      }
+      next();
+    };
+    this.handlers = [followReplicas, serverAdapter.getRouter() as RequestHandler];
+  }
+}

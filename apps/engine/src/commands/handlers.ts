@@ -1,0 +1,29 @@
+import type { Type } from '@nestjs/common';
+import type { CommandName } from '#contracts';
+import { EffectDone } from '../effects/effect-done.js';
+import { EffectFailed } from '../effects/effect-failed.js';
+import { BeginEval } from '../evals/begin-eval.js';
+import { Decide } from '../evals/decide.js';
+import { TicketDue } from '../follow-ups/ticket-due.js';
+import { Reply } from '../messages/reply.js';
+import { PullRequestOpened } from '../pull-requests/pull-request-opened.js';
+import { ReplicasChanged } from '../slots/replicas-changed.js';
+import { Report } from '../tickets/report.js';
+import { Stop } from '../tickets/stop.js';
+import { TurnEnded } from '../tickets/turn-ended.js';
+import type { Handler } from './handler.js';
+
+/** A command with no handler, or with the wrong one, does not compile. */
+export const HANDLERS: { [Name in CommandName]: Type<Handler<Name>> } = {
+  'effect.done': EffectDone,
+  'effect.failed': EffectFailed,
+  'eval.begin': BeginEval,
+  'eval.decide': Decide,
+  'pull-request.opened': PullRequestOpened,
+  'replicas.changed': ReplicasChanged,
+  'ticket.due': TicketDue,
+  'ticket.reply': Reply,
+  'ticket.report': Report,
+  'ticket.stop': Stop,
+  'ticket.turn-ended': TurnEnded,
+};

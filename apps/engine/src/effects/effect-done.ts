@@ -1,0 +1,32 @@
+import { Injectable } from '@nestjs/common';
+import type { CommandAnswer, CommandBody } from '#contracts';
+import { afterSending, refuse } from '#domain';
+import { TABLES } from '#store';
+import type { Handler } from '../commands/handler.js';
+import { Transactions, type Cause } from '../transactions/transactions.js';
+import { lockEndedRun, UNCLAIMED } from './ended-run.js';
+
+@Injectable()
+export class EffectDone implements Handler<'effect.done'> {
+  constructor(private readonly transactions: Transactions) {}
+
+  handle(body: CommandBody<'effect.done'>, cause: Cause): Promise<CommandAnswer<'effect.done'>> {
+    return this.transactions.run(cause, async (tx) => {
+      const effect = await lockEndedRun(tx, body, { failed: false });
+      if (!effect) return refuse('The claim is gone.');
+
+      if (effect.kind === 'reply' && body.sending) {
+        const message = await tx.db.findOneByOrFail(TABLES.message, {
+          id: effect.payload.messageId,
+        });
+        await tx.apply([afterSending(message, body.sending, tx.now)]);
+      }
+      // One that was updated while it ran has more to do.
+      const { id } = effect;
+      await (effect.generation === body.generation
+        ? tx.db.delete(TABLES.effect, { id })
+        : tx.db.update(TABLES.effect, { id }, UNCLAIMED));
+      return { ok: true };
+    });
+  }
+}

@@ -1,0 +1,33 @@
+import { changesOf, update, type Effect } from '#domain';
+import { TABLES } from '#store';
+import { LOCKED, type Transaction } from '../transactions/transaction.js';
+
+export const UNCLAIMED = { claim: null, claimExpiresAt: null };
+
+interface Run {
+  effectId: string;
+  claim: string;
+}
+
+/**
+ * Locks the Effect of a run that has ended, after the Thread or Ticket that it belongs to. Null if
+ * it was cancelled or claimed by another since. How a delivery went shows on its Ticket.
+ */
+export async function lockEndedRun(
+  tx: Transaction,
+  { effectId: id, claim }: Run,
+  { failed }: { failed: boolean },
+): Promise<Effect | null> {
+  const seen = await tx.db.findOneBy(TABLES.effect, { id, claim });
+  if (seen?.kind === 'assessment') await tx.lockThread(seen.payload.threadId);
+  const state = seen?.kind === 'delivery' ? await tx.lockTicket(seen.payload.ticketId) : null;
+
+  const effect =
+    seen && (await tx.db.findOne(TABLES.effect, { where: { id, claim }, lock: LOCKED }));
+  if (!effect) return null;
+  if (state?.ticket.slot === 'held' && state.ticket.deliveryFailed !== failed) {
+    await tx.apply(changesOf(update(state, { deliveryFailed: failed }), tx.now));
+  }
+  tx.committed.groups.push(effect);
+  return effect;
+}

@@ -1,0 +1,22 @@
+import { Injectable } from '@nestjs/common';
+import type { CommandAnswer, CommandBody } from '#contracts';
+import { completeQuietInputs } from '#domain';
+import type { Handler } from '../commands/handler.js';
+import { Transactions, type Cause } from '../transactions/transactions.js';
+
+/** A Ticket's deadline may have come. If it has moved since, saving arms the timer again. */
+@Injectable()
+export class TicketDue implements Handler<'ticket.due'> {
+  constructor(private readonly transactions: Transactions) {}
+
+  handle(
+    { ticketId }: CommandBody<'ticket.due'>,
+    cause: Cause,
+  ): Promise<CommandAnswer<'ticket.due'>> {
+    return this.transactions.run(cause, async (tx) => {
+      const state = await tx.lockTicket(ticketId);
+      if (state?.ticket.wakeAt) await tx.save(completeQuietInputs(state, tx.now));
+      return { ok: true };
+    });
+  }
+}

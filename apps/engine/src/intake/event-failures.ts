@@ -1,0 +1,51 @@
+import { Injectable } from '@nestjs/common';
+import { failureOf } from '#contracts';
+import { afterFailure, unrouted } from '#domain';
+import { RetryIn } from '#queues';
+import { Logger } from '#service';
+import type { Normalised } from '#sources';
+import { isStoreOutage, TABLES, type StoredEvent } from '#store';
+import { Transactions } from '../transactions/transactions.js';
+import { notYetRouted } from './reading.js';
+
+@Injectable()
+export class EventFailures {
+  constructor(
+    private readonly transactions: Transactions,
+    private readonly log: Logger,
+  ) {}
+
+  /** Throws to have the job retried, unless the event is now parked. Its Triggers show the reason. */
+  async record(event: StoredEvent, normalised: Normalised | null, error: unknown): Promise<void> {
+    this.log.warn({ error, eventId: event.id }, 'An event could not be settled');
+    if (isStoreOutage(error)) throw error;
+
+    const failure = failureOf(error);
+    const retryInMs = await this.transactions.run(
+      { actor: 'engine', action: 'event.failed' },
+      async (tx) => {
+        const tries = afterFailure('event', event, failure, {
+          now: tx.now,
+          ...(await tx.settings()).deployment,
+        });
+        if (normalised) {
+          await tx.ensureThread(normalised.thread);
+          const [disposition, fate] = tries.parkedAt
+            ? (['parked', 'is parked'] as const)
+            : (['pending', 'will be tried again'] as const);
+          const reason = `It could not be looked into, and ${fate}: ${failure.error}`;
+          const heard = await notYetRouted(tx, normalised.heard);
+          await tx.apply(
+            heard.map((one) => ({
+              type: 'trigger',
+              row: unrouted(one, disposition, reason, tx.now),
+            })),
+          );
+        }
+        await tx.db.update(TABLES.event, { id: event.id }, tries);
+        return tries.parkedAt ? null : tries.dueAt.getTime() - tx.now.getTime();
+      },
+    );
+    if (retryInMs !== null) throw new RetryIn(retryInMs, failure.error);
+  }
+}

@@ -1,0 +1,25 @@
+import { Processor } from '@nestjs/bullmq';
+import { Injectable } from '@nestjs/common';
+import type { Job } from 'bullmq';
+import { eventJob } from '#contracts';
+import { later, Queues, TRIGGERS_QUEUE, WORKER_OPTIONS } from '#queues';
+import { Logger } from '#service';
+import { QueueProcessor } from '../dispatch/queue-processor.js';
+import { Intake } from './intake.js';
+
+@Injectable()
+@Processor(TRIGGERS_QUEUE, { ...WORKER_OPTIONS, concurrency: 16 })
+export class EventsProcessor extends QueueProcessor {
+  constructor(
+    queues: Queues,
+    log: Logger,
+    private readonly intake: Intake,
+  ) {
+    super(queues, log);
+  }
+
+  process(job: Job, token?: string): Promise<void> {
+    const parsed = eventJob.safeParse(job.data);
+    return parsed.success ? this.intake.settle(parsed.data.eventId) : later(job, token);
+  }
+}

@@ -1,0 +1,80 @@
+import { Injectable } from '@nestjs/common';
+import { DataSource, IsNull } from 'typeorm';
+import { listensTo } from '#contracts';
+import { filter, updateThread, type Heard } from '#domain';
+import { Forge, Source, type Normalised } from '#sources';
+import { followedThreads, followersOf, readSettings, TABLES, type StoredEvent } from '#store';
+import { Transactions, type Cause } from '../transactions/transactions.js';
+import { EventFailures } from './event-failures.js';
+import { applyReading, notYetRouted } from './reading.js';
+
+/** Turns a stored event into Triggers. The platform is asked first; then one transaction does it all. */
+@Injectable()
+export class Intake {
+  constructor(
+    private readonly database: DataSource,
+    private readonly transactions: Transactions,
+    private readonly failures: EventFailures,
+    private readonly source: Source,
+    private readonly forge: Forge,
+  ) {}
+
+  async settle(id: string): Promise<void> {
+    const event = await this.database.manager.findOneBy(TABLES.event, {
+      id,
+      settledAt: IsNull(),
+      parkedAt: IsNull(),
+    });
+    if (!event) return;
+    let normalised: Normalised | null = null;
+    try {
+      normalised = await this.source.normalise(event);
+      await this.route(event, normalised);
+    } catch (error) {
+      await this.failures.record(event, normalised, error);
+    }
+  }
+
+  private async route({ id, source }: StoredEvent, normalised: Normalised): Promise<void> {
+    const cause = { actor: source, action: 'event' };
+    const settings = await readSettings(this.database.manager);
+    const reading = listensTo(settings, normalised.thread.repository)
+      ? await normalised.complete(settings)
+      : null;
+    if (reading?.thread.kind === 'issue') await this.catchUpOnMerges(reading.heard, cause);
+
+    await this.transactions.run(cause, async (tx) => {
+      if (reading) {
+        await applyReading(tx, reading);
+      } else {
+        const thread = updateThread(await tx.ensureThread(normalised.thread), normalised.thread);
+        await tx.apply(filter(thread, await notYetRouted(tx, normalised.heard), tx.now));
+      }
+      await tx.db.update(TABLES.event, { id }, { settledAt: tx.now, parkedAt: null });
+    });
+  }
+
+  /**
+   * A merge closes the issue that it fixes, and the two events come in either order. Reading the
+   * pull requests first keeps that close from waking an Executor whose work is done.
+   */
+  private async catchUpOnMerges(heard: Heard[], cause: Cause): Promise<void> {
+    const closed = heard.find(({ kind }) => kind === 'closed');
+    if (!closed) return;
+    const db = this.database.manager;
+    const open = (await followersOf(db, closed.threadId)).filter(({ outcome }) => outcome === null);
+    for (const followed of await followedThreads(
+      db,
+      open.map(({ id }) => id),
+    )) {
+      if (followed.thread.pullRequest?.state !== 'open') continue;
+      const thread = await this.forge.readPullRequest(
+        followed.thread.repository,
+        followed.thread.number,
+      );
+      await this.transactions.run(cause, (tx) =>
+        applyReading(tx, { thread, heard: [], openedBy: null }),
+      );
+    }
+  }
+}

@@ -1,0 +1,24 @@
+import { Injectable } from '@nestjs/common';
+import type { CommandAnswer, CommandBody } from '#contracts';
+import type { Handler } from '../commands/handler.js';
+import { applyReading } from '../intake/reading.js';
+import { Transactions, type Cause } from '../transactions/transactions.js';
+
+/**
+ * Binds an Executor's pull request without waiting for its webhook. No epoch is checked: the pull
+ * request exists, whoever runs the Ticket by now.
+ */
+@Injectable()
+export class PullRequestOpened implements Handler<'pull-request.opened'> {
+  constructor(private readonly transactions: Transactions) {}
+
+  handle(
+    { thread }: CommandBody<'pull-request.opened'>,
+    cause: Cause,
+  ): Promise<CommandAnswer<'pull-request.opened'>> {
+    return this.transactions.run(cause, async (tx) => {
+      await applyReading(tx, { thread, heard: [], openedBy: 'agent' });
+      return { ok: true };
+    });
+  }
+}

@@ -1,0 +1,20 @@
+import { Injectable } from '@nestjs/common';
+import type { CommandAnswer } from '#contracts';
+import type { Handler } from '../commands/handler.js';
+import { Grants } from './grants.js';
+import { LostReplicas } from './lost-replicas.js';
+
+/** A replica came, went or changed its slots. Acting twice on that is harmless, so no key is kept. */
+@Injectable()
+export class ReplicasChanged implements Handler<'replicas.changed'> {
+  constructor(
+    private readonly lostReplicas: LostReplicas,
+    private readonly grants: Grants,
+  ) {}
+
+  async handle(): Promise<CommandAnswer<'replicas.changed'>> {
+    await this.lostReplicas.recover();
+    this.grants.request();
+    return { ok: true };
+  }
+}

@@ -1,0 +1,20 @@
+import { Injectable } from '@nestjs/common';
+import type { CommandAnswer, CommandBody } from '#contracts';
+import { applyReport } from '#domain';
+import type { Handler } from '../commands/handler.js';
+import { Transactions, type Cause } from '../transactions/transactions.js';
+import { applyFenced } from './fenced.js';
+
+@Injectable()
+export class Report implements Handler<'ticket.report'> {
+  constructor(private readonly transactions: Transactions) {}
+
+  handle(
+    { ticketId, epoch, ...report }: CommandBody<'ticket.report'>,
+    cause: Cause,
+  ): Promise<CommandAnswer<'ticket.report'>> {
+    return this.transactions.run(cause, (tx) =>
+      applyFenced(tx, { ticketId, epoch }, (state) => applyReport(state, report, tx.now)),
+    );
+  }
+}

@@ -1,0 +1,26 @@
+import { Injectable } from '@nestjs/common';
+import type { CommandAnswer, CommandBody } from '#contracts';
+import { steerable, stop } from '#domain';
+import { TABLES } from '#store';
+import type { Handler } from '../commands/handler.js';
+import { Transactions, type Cause } from '../transactions/transactions.js';
+
+/** The Router found that a message which a Ticket owns asks it to stop. */
+@Injectable()
+export class Stop implements Handler<'ticket.stop'> {
+  constructor(private readonly transactions: Transactions) {}
+
+  handle(
+    { ticketId, triggerId }: CommandBody<'ticket.stop'>,
+    cause: Cause,
+  ): Promise<CommandAnswer<'ticket.stop'>> {
+    return this.transactions.run(cause, async (tx) => {
+      const request = await tx.db.findOneByOrFail(TABLES.trigger, { id: triggerId });
+      const thread = await tx.lockThread(request.threadId);
+      const target = steerable(await tx.lockTicket(ticketId), thread, request);
+      if (!target.ok) return target;
+      await tx.save(stop(target.state, request, tx.now));
+      return { ok: true };
+    });
+  }
+}

@@ -1,0 +1,68 @@
+import { Injectable } from '@nestjs/common';
+import { DataSource } from 'typeorm';
+import { isDeadlock, row, type Db } from '#store';
+import { Transaction, type Committed } from './transaction.js';
+
+const DEADLOCK_TRIES = 5;
+
+/** Who asks for what. With a key, the work is done once and its answer kept. */
+export interface Cause {
+  actor: string;
+  action: string;
+  key?: string;
+}
+
+/** Runs every change of domain state: idempotency, the audit row, deadlock retry, then dispatch. */
+@Injectable()
+export class Transactions {
+  private readonly listeners: ((committed: Committed) => void)[] = [];
+
+  constructor(private readonly database: DataSource) {}
+
+  onCommit(listener: (committed: Committed) => void): void {
+    this.listeners.push(listener);
+  }
+
+  async run<Answer>(cause: Cause, work: (tx: Transaction) => Promise<Answer>): Promise<Answer> {
+    for (let tries = 1; ; tries += 1) {
+      try {
+        const { answer, committed } = await this.database.transaction((db) =>
+          this.attempt(db, cause, work),
+        );
+        for (const listener of this.listeners) listener(committed);
+        return answer;
+      } catch (error) {
+        if (!isDeadlock(error) || tries === DEADLOCK_TRIES) throw error;
+      }
+    }
+  }
+
+  private async attempt<Answer>(
+    db: Db,
+    { actor, action, key }: Cause,
+    work: (tx: Transaction) => Promise<Answer>,
+  ): Promise<{ answer: Answer; committed: Committed }> {
+    // A twin that is still running holds the key's row, so this waits for it and gets its answer.
+    const { now, answer: stored } = await row<{ now: Date; answer?: { value: Answer } | null }>(
+      db,
+      key === undefined
+        ? `SELECT now()`
+        : `INSERT INTO commands (key) VALUES ($1) ON CONFLICT (key) DO UPDATE SET key = $1 RETURNING now(), answer`,
+      key === undefined ? [] : [key],
+    );
+    const tx = new Transaction(db, now);
+    if (stored) return { answer: stored.value, committed: tx.committed };
+
+    const answer = await work(tx);
+    if (key !== undefined)
+      await db.query(`UPDATE commands SET answer = $2 WHERE key = $1`, [key, { value: answer }]);
+    const subjects = [...tx.committed.subjects];
+    if (subjects.length > 0)
+      await db.query(`INSERT INTO audit (actor, action, subjects) VALUES ($1, $2, $3)`, [
+        actor,
+        action,
+        subjects,
+      ]);
+    return { answer, committed: tx.committed };
+  }
+}

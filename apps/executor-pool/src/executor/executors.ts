@@ -1,0 +1,141 @@
+import { Injectable } from '@nestjs/common';
+import { DataSource } from 'typeorm';
+import { abridge, messageOf, Outage } from '#contracts';
+import { holdsEpoch, type Ticket, type TurnEnd } from '#domain';
+import type { Done, EffectRun } from '#effects';
+import { CommandClient } from '#queues';
+import { Logger } from '#service';
+import { isStoreOutage, TABLES } from '#store';
+import { GitError } from '#workspace';
+import { Lease } from '../replica/lease.js';
+import { Revoked } from '../session/session.js';
+import type { Executor } from './executor.js';
+import { Launcher } from './launcher.js';
+
+const LAUNCH_RETRIES = 3;
+
+/** One grant of a slot, from its launch until nothing of it is left running. */
+interface Run {
+  ticket: Ticket;
+  revoked: AbortController;
+  signal: AbortSignal;
+  executor?: Executor;
+  ended: PromiseWithResolvers<undefined>;
+}
+
+/** The Executors on this replica: at most one for each Ticket. */
+@Injectable()
+export class Executors {
+  private readonly runs = new Map<number, Run>();
+
+  constructor(
+    private readonly database: DataSource,
+    private readonly lease: Lease,
+    private readonly launcher: Launcher,
+    private readonly commands: CommandClient,
+    private readonly log: Logger,
+  ) {}
+
+  async launch({ effect, signal: claimed }: EffectRun<'launch'>): Promise<Done> {
+    const run = await this.admit(effect.payload);
+    if (!run) return {};
+
+    let work: Promise<TurnEnd>;
+    try {
+      run.executor = await this.launcher.start(run.ticket, AbortSignal.any([run.signal, claimed]));
+      work = run.executor.work(run.signal);
+    } catch (error) {
+      const transient = error instanceof Outage || (error instanceof GitError && error.transient);
+      if (
+        claimed.aborted ||
+        isStoreOutage(error) ||
+        (transient && effect.failures < LAUNCH_RETRIES)
+      ) {
+        this.release(run);
+        throw transient
+          ? new Outage(messageOf(error), error instanceof Outage ? error.retryAfterMs : undefined)
+          : error;
+      }
+      work = Promise.resolve({ failure: 'prepare', detail: abridge(messageOf(error), 2000) });
+    }
+    return { holdUntil: this.see(run, work) };
+  }
+
+  async deliver({ effect: { payload } }: EffectRun<'delivery'>): Promise<Done> {
+    const run = this.runs.get(payload.ticketId);
+    // One that is yet to start will find its Inputs by itself.
+    if (run?.ticket.epoch !== payload.epoch) return {};
+    const ticket = await this.database.manager.findOneByOrFail(TABLES.ticket, {
+      id: payload.ticketId,
+    });
+    if (holdsEpoch(ticket, payload.epoch)) await run.executor?.inbox.collect();
+    else run.revoked.abort(new Revoked('The Ticket was taken from this Executor.'));
+    return {};
+  }
+
+  async stopped(): Promise<void> {
+    await Promise.all([...this.runs.values()].map(({ ended }) => ended.promise));
+  }
+
+  /** Null for a grant that is outdated or has started already: each epoch starts once. */
+  private async admit({
+    ticketId,
+    epoch,
+  }: {
+    ticketId: number;
+    epoch: number;
+  }): Promise<Run | null> {
+    const earlier = this.runs.get(ticketId);
+    if (earlier && earlier.ticket.epoch >= epoch) return null;
+    earlier?.revoked.abort(new Revoked('A newer Executor has the Ticket.'));
+    await earlier?.ended.promise;
+
+    const ticket = await this.database.manager.findOneByOrFail(TABLES.ticket, { id: ticketId });
+    const leased = this.lease.signalOf(ticket.lease);
+    if (!holdsEpoch(ticket, epoch) || !leased || leased.aborted || this.runs.has(ticketId))
+      return null;
+    const revoked = new AbortController();
+    const run = {
+      ticket,
+      revoked,
+      signal: AbortSignal.any([leased, revoked.signal]),
+      ended: Promise.withResolvers<undefined>(),
+    };
+    this.runs.set(ticketId, run);
+    return run;
+  }
+
+  /** Sees a run to its end: the checkpoint first, while the epoch still allows it, then the slot. */
+  private async see(run: Run, work: Promise<TurnEnd>): Promise<void> {
+    const { id: ticketId, epoch } = run.ticket;
+    const end = await work.catch((error: unknown): TurnEnd => {
+      if (!run.signal.aborted && !(error instanceof Revoked))
+        this.log.error({ error, ticketId }, 'An Executor failed');
+      return { failure: 'internal', detail: abridge(messageOf(error), 2000) };
+    });
+    if (!run.signal.aborted || this.lease.isLeaving) {
+      await run.executor?.workspace
+        .checkpoint()
+        .catch((error: unknown) =>
+          this.log.warn({ error, ticketId }, 'No checkpoint could be taken'),
+        );
+    }
+    // An aborted run says nothing: the engine took its Ticket, or will when it sees the lease end.
+    await this.commands
+      .send(
+        'ticket.turn-ended',
+        { ticketId, epoch, end },
+        { key: `${ticketId}.${epoch}`, signal: run.signal },
+      )
+      .catch(
+        (error: unknown) =>
+          run.signal.aborted || this.log.error({ error, ticketId }, 'A slot could not be freed'),
+      );
+    this.release(run);
+  }
+
+  private release(run: Run): void {
+    this.runs.delete(run.ticket.id);
+    run.ended.resolve(undefined);
+  }
+}

@@ -1,0 +1,34 @@
+import { z } from 'zod';
+import { tool, type Tool } from '#agent';
+import { words } from '#contracts';
+import { accepted } from '../../session/accepted.js';
+import { showConversation } from '../../session/fence.js';
+import type { Kit } from './kit.js';
+
+export function conversationTools({ commands, source, ticket }: Kit): Tool[] {
+  return [
+    tool({
+      name: 'source_read',
+      description:
+        'Read an issue or a pull request of this repository, with its comments and reviews.',
+      parameters: z.object({ number: z.int32().positive() }),
+      run: async ({ number }) =>
+        showConversation(number, await source.readConversation(ticket.repository, number), 48_000),
+    }),
+    tool({
+      name: 'reply',
+      description: "Answer a person's message, in the place where they wrote it.",
+      parameters: z.object({ to: words.describe('The id of their <message>.'), text: words }),
+      run: async ({ to, text }, call) => {
+        accepted(
+          await commands.send(
+            'ticket.reply',
+            { ticketId: ticket.id, epoch: ticket.epoch, triggerId: to, text },
+            call,
+          ),
+        );
+        return 'It will be posted.';
+      },
+    }),
+  ];
+}

@@ -1,0 +1,25 @@
+import type { Settings } from '#contracts';
+import { holdsEpoch, type Ticket } from '#domain';
+import type { CommandClient } from '#queues';
+import type { Forge, Source } from '#sources';
+import { TABLES, type Db } from '#store';
+import type { Workspace } from '../workspaces.js';
+
+/** What an Executor's tools work with. The model chooses none of it. */
+export interface Kit {
+  db: Db;
+  commands: CommandClient;
+  source: Source;
+  forge: Forge;
+  /** As it was at launch, with the epoch that this Executor runs under. */
+  ticket: Ticket;
+  workspace: Workspace;
+  settings: Settings['execution'];
+}
+
+/** For outside writes, which no statement in Postgres can fence. */
+export async function requireEpoch({ db, ticket }: Kit): Promise<void> {
+  const current = await db.findOneByOrFail(TABLES.ticket, { id: ticket.id });
+  if (!holdsEpoch(current, ticket.epoch))
+    throw new Error('This Executor no longer runs the Ticket.');
+}

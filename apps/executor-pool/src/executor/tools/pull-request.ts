@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import { tool, type Tool } from '#agent';
+import { words } from '#contracts';
+import { accepted } from '../../session/accepted.js';
+import { requireEpoch, type Kit } from './kit.js';
+
+export function pullRequestTool(kit: Kit): Tool {
+  const { commands, forge, ticket } = kit;
+  const { checkout, target, template } = kit.workspace;
+  return tool({
+    name: 'pull_request',
+    description:
+      "Open this Ticket's pull request and ask the requester to review it, or rewrite its title and description if it is open. Push first.",
+    parameters: z.object({
+      title: words.max(256),
+      body: words.describe("In Markdown, following the repository's template."),
+    }),
+    run: async ({ title, body }, call) => {
+      if (target.follows !== null)
+        throw new Error(`This work belongs on pull request #${target.follows}. Open no other.`);
+      if ((await checkout.unpushedCommits(call.signal)) > 0)
+        throw new Error('Some commits were never pushed. Call push first.');
+      const missing = headingsOf(template ?? '').filter(
+        (heading) => !headingsOf(body).includes(heading),
+      );
+      if (missing.length > 0)
+        throw new Error(
+          `Follow the repository's template. These headings are missing: ${missing.join('; ')}`,
+        );
+
+      await requireEpoch(kit);
+      const thread = await forge.ensurePullRequest({
+        repository: ticket.repository,
+        branch: target.branch,
+        base: target.base,
+        title,
+        body,
+      });
+      accepted(await commands.send('pull-request.opened', { thread }, call));
+
+      const reviewer = ticket.mandate.requester.name;
+      const asked = await forge.ensureReviewRequested(ticket.repository, thread.number, reviewer);
+      return `Pull request #${thread.number} is open: ${thread.url}${asked ? '' : `\n${reviewer} cannot be asked to review it.`}`;
+    },
+  });
+}
+
+function headingsOf(markdown: string): string[] {
+  const prose = markdown.replace(/<!--.*?-->|^```.*?^```/gms, '');
+  return [...prose.matchAll(/^#{1,6} +(\S.*)$/gm)].map(([, heading = '']) =>
+    heading.trim().toLowerCase(),
+  );
+}

@@ -1,0 +1,122 @@
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Inject, Injectable } from '@nestjs/common';
+import { DataSource } from 'typeorm';
+import { Renewal } from '#effects';
+import { CommandClient } from '#queues';
+import { Logger } from '#service';
+import {
+  drainLease,
+  endLease,
+  readSettings,
+  renewLease,
+  takeLease,
+  type Lease as Terms,
+} from '#store';
+import { POOL_CONFIG, type ExecutorPoolConfig } from '../config.js';
+
+interface Held {
+  id: string;
+  renewal: Renewal;
+}
+
+/** This replica's proof of life. Each lease has a new id, so nothing granted to an old one revives. */
+@Injectable()
+export class Lease {
+  private held: Held | null = null;
+  private slots = 0;
+  private onSlots: (slots: number) => void = () => undefined;
+  private readonly leaving = new AbortController();
+
+  constructor(
+    @Inject(POOL_CONFIG) private readonly config: ExecutorPoolConfig,
+    private readonly database: DataSource,
+    private readonly commands: CommandClient,
+    private readonly log: Logger,
+  ) {}
+
+  /** Aborts when that lease is lost or the replica leaves. Null if it is not the current one. */
+  signalOf(id: string | null): AbortSignal | null {
+    return this.held?.id === id
+      ? AbortSignal.any([this.held.renewal.signal, this.leaving.signal])
+      : null;
+  }
+
+  get isLeaving(): boolean {
+    return this.leaving.signal.aborted;
+  }
+
+  async join(onSlots: (slots: number) => void): Promise<void> {
+    this.onSlots = onSlots;
+    await this.take({ evict: true });
+    void this.retakeWhenLost();
+  }
+
+  /** Takes no more work, has the Executors stop, and hands their Tickets back once they have. */
+  async leave(executorsStopped: () => Promise<void>): Promise<void> {
+    const { held, database, commands, log } = this;
+    const leftToExpire = (error: unknown): void =>
+      log.debug({ error }, 'The lease is left to expire');
+    if (held) await drainLease(database.manager, held.id).catch(leftToExpire);
+    this.leaving.abort(new Error('The replica is stopping.'));
+    await executorsStopped();
+    if (!held) return;
+    held.renewal[Symbol.dispose]();
+    await endLease(database.manager, held.id)
+      .then(() =>
+        commands.send('replicas.changed', {}, { key: held.id, signal: AbortSignal.timeout(1000) }),
+      )
+      .catch(leftToExpire);
+  }
+
+  private async take({ evict }: { evict: boolean }): Promise<void> {
+    const db = this.database.manager;
+    const id = randomUUID();
+    const before = this.held;
+    const renewal = new Renewal(this.config.leaseMs, () => this.renew(id));
+    // Set first: a launch under this lease can arrive before the database's answer does.
+    this.held = { id, renewal };
+    try {
+      // Its Executors are stopped already. Ending it lets their Tickets go on at once.
+      if (before) await endLease(db, before.id);
+      if (!(await takeLease(db, await this.terms(id), { evict }))) {
+        throw new Error(
+          `Another replica is named ${this.config.replica}. Give each its own SUPERAGENT_REPLICA.`,
+        );
+      }
+    } catch (error) {
+      renewal[Symbol.dispose]();
+      throw error;
+    }
+    this.commands.tell('replicas.changed', {});
+  }
+
+  private async renew(id: string): Promise<boolean> {
+    const before = this.slots;
+    const renewed = await renewLease(this.database.manager, await this.terms(id));
+    if (this.slots !== before) this.commands.tell('replicas.changed', {});
+    return renewed;
+  }
+
+  private async terms(lease: string): Promise<Terms> {
+    this.slots = (await readSettings(this.database.manager)).execution.slotsPerReplica;
+    this.onSlots(this.slots);
+    return { lease, name: this.config.replica, slots: this.slots, ms: this.config.leaseMs };
+  }
+
+  private async retakeWhenLost(): Promise<void> {
+    while (this.held) {
+      const { signal } = this.held.renewal;
+      if (!signal.aborted) await once(signal, 'abort');
+      await sleep(this.config.leaseMs / 15, null, { signal: this.leaving.signal }).catch(
+        () => null,
+      );
+      if (this.isLeaving) return;
+      this.log.warn({}, 'The lease was lost, and its Executors are stopped');
+      await this.take({ evict: false }).catch((error: unknown) =>
+        this.log.error({ error }, 'No new lease could be taken'),
+      );
+    }
+  }
+}

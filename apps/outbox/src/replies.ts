@@ -1,0 +1,42 @@
+import {
+  Injectable,
+  type BeforeApplicationShutdown,
+  type OnApplicationBootstrap,
+} from '@nestjs/common';
+import { DataSource } from 'typeorm';
+import { EffectWorkers, type Done, type EffectRun } from '#effects';
+import { Source } from '#sources';
+import { TABLES } from '#store';
+
+const CONVERSATIONS_AT_ONCE = 8;
+
+@Injectable()
+export class Replies implements OnApplicationBootstrap, BeforeApplicationShutdown {
+  constructor(
+    private readonly database: DataSource,
+    private readonly source: Source,
+    private readonly workers: EffectWorkers,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    this.workers.consume('reply', { concurrency: CONVERSATIONS_AT_ONCE }, (run) => this.send(run));
+  }
+
+  beforeApplicationShutdown(): Promise<void> {
+    return this.workers.close();
+  }
+
+  private async send({ effect, signal }: EffectRun<'reply'>): Promise<Done> {
+    const db = this.database.manager;
+    const message = await db.findOneByOrFail(TABLES.message, { id: effect.payload.messageId });
+    const thread = await db.findOneByOrFail(TABLES.thread, { id: message.threadId });
+    return {
+      sending: await this.source.ensureSent({
+        thread,
+        message,
+        maybeSent: effect.runs > 1,
+        signal,
+      }),
+    };
+  }
+}

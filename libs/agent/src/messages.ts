@@ -1,0 +1,118 @@
+import {
+  contentText,
+  type AssistantMessage,
+  type Message,
+  type ToolResultMessage,
+  type Usage as PiUsage,
+} from '@earendil-works/pi-ai';
+import type { EntryOf, HistoryEntry, Usage } from '#contracts';
+import type { Model } from './model.js';
+
+// Between our stored history and the library's messages. Nothing else knows both.
+
+type Part = EntryOf<'model'>['parts'][number];
+type Block = AssistantMessage['content'][number];
+
+const NO_TOKENS = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
+const NO_USAGE: PiUsage = { ...NO_TOKENS, totalTokens: 0, cost: { ...NO_TOKENS, total: 0 } };
+
+export function toMessage(entry: HistoryEntry, { wire: { model } }: Model): Message {
+  const timestamp = 0;
+  switch (entry.role) {
+    case 'input': {
+      const images = entry.images.map(({ mediaType, base64 }) => ({
+        type: 'image' as const,
+        mimeType: mediaType,
+        data: base64,
+      }));
+      return {
+        role: 'user',
+        timestamp,
+        content: images.length > 0 ? [{ type: 'text', text: entry.text }, ...images] : entry.text,
+      };
+    }
+    case 'summary':
+      return { role: 'user', timestamp, content: entry.text };
+    case 'model': {
+      const stopReason = entry.parts.some(({ type }) => type === 'call') ? 'toolUse' : 'stop';
+      const { api, provider } = model;
+      return {
+        role: 'assistant',
+        timestamp,
+        api,
+        provider,
+        model: entry.model,
+        content: entry.parts.map(toBlock),
+        usage: NO_USAGE,
+        stopReason,
+      };
+    }
+    case 'result': {
+      const content = [{ type: 'text' as const, text: entry.text }];
+      return {
+        role: 'toolResult',
+        timestamp,
+        toolCallId: entry.callId,
+        toolName: entry.tool,
+        content,
+        isError: entry.failed,
+      };
+    }
+  }
+}
+
+export function fromReply(reply: AssistantMessage): EntryOf<'model'> {
+  return {
+    role: 'model',
+    model: reply.model,
+    parts: reply.content.map(toPart),
+    usage: usageOf(reply),
+  };
+}
+
+export function fromResult(result: ToolResultMessage): EntryOf<'result'> {
+  return {
+    role: 'result',
+    callId: result.toolCallId,
+    tool: result.toolName,
+    text: contentText(result.content),
+    failed: result.isError,
+  };
+}
+
+export function usageOf({ usage }: AssistantMessage): Usage {
+  const inputTokens = usage.input + usage.cacheRead + usage.cacheWrite;
+  return {
+    inputTokens,
+    cachedTokens: usage.cacheRead,
+    outputTokens: usage.output,
+    cost: usage.cost.total,
+  };
+}
+
+function toPart(block: Block): Part {
+  switch (block.type) {
+    case 'text':
+      return { type: 'text', text: block.text };
+    case 'thinking':
+      return { type: 'thinking', text: block.thinking, signature: block.thinkingSignature };
+    case 'toolCall':
+      return {
+        type: 'call',
+        id: block.id,
+        tool: block.name,
+        arguments: block.arguments as Extract<Part, { type: 'call' }>['arguments'],
+      };
+  }
+}
+
+function toBlock(part: Part): Block {
+  switch (part.type) {
+    case 'text':
+      return part;
+    case 'thinking':
+      return { type: 'thinking', thinking: part.text, thinkingSignature: part.signature };
+    case 'call':
+      return { type: 'toolCall', id: part.id, name: part.tool, arguments: part.arguments };
+  }
+}

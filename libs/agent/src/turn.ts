@@ -1,0 +1,118 @@
+import { Agent, type AgentMessage, type AgentTool } from '@earendil-works/pi-agent-core';
+import { contentText, type AssistantMessage } from '@earendil-works/pi-ai';
+import { streamSimple } from '@earendil-works/pi-ai/api/openai-completions';
+import { z } from 'zod';
+import type { HistoryEntry } from '#contracts';
+import { fromReply, fromResult, toMessage } from './messages.js';
+import { ModelError, type Model } from './model.js';
+import type { Tool } from './tool.js';
+
+export interface Turn {
+  model: Model;
+  instructions: string;
+  tools: Tool[];
+  /** Asked before every model call: the stored history is the only context that there is. */
+  context: () => Promise<HistoryEntry[]>;
+  /** Awaited before the next model call or tool runs. Gives a key for the stored entry. */
+  append: (entry: HistoryEntry) => Promise<string>;
+  signal: AbortSignal;
+}
+
+export interface TurnResult {
+  /** A tool ended the turn, rather than the model running out of things to do. */
+  concluded: boolean;
+  lastWords: string;
+}
+
+/** Calls the model and its tools until it stops. A failed reply is not stored, and throws `ModelError`. */
+export async function runTurn({
+  model,
+  instructions,
+  tools,
+  context,
+  append,
+  signal,
+}: Turn): Promise<TurnResult> {
+  signal.throwIfAborted();
+  const seen: {
+    replyKey: string;
+    concluded: boolean;
+    reply?: AssistantMessage;
+    thrown?: { error: unknown };
+  } = { replyKey: '', concluded: false };
+
+  // The library turns whatever is thrown into a model error. Ours must come out as they went in.
+  const ours = <Value>(work: Promise<Value>): Promise<Value> =>
+    work.catch((error: unknown) => {
+      seen.thrown ??= { error };
+      throw error;
+    });
+
+  const execute =
+    (tool: Tool): AgentTool['execute'] =>
+    async (callId, input) => {
+      const result = await tool.run(input, { key: `${seen.replyKey} ${callId}`, signal });
+      const { text, endsTurn } =
+        typeof result === 'string' ? { text: result, endsTurn: false } : result;
+      seen.concluded ||= endsTurn;
+      return { content: [{ type: 'text', text }], details: undefined };
+    };
+
+  const agent = new Agent({
+    initialState: {
+      systemPrompt: instructions,
+      model: model.wire.model,
+      thinkingLevel: model.wire.model.reasoning ? 'high' : 'off',
+      tools: tools.map((tool) => ({ ...declare(tool), execute: execute(tool) })),
+      // `continue` wants something to continue from. `prepareRequest` replaces it before any call.
+      messages: [{ role: 'user', content: '', timestamp: 0 }],
+    },
+    toolExecution: 'sequential',
+    streamFn: (_model, transcript, options) =>
+      streamSimple(model.wire.model, transcript, { ...options, ...model.wire.options }),
+    prepareRequest: async (request) => {
+      const history = (await ours(context())).map((entry) => toMessage(entry, model));
+      return {
+        context: {
+          ...request.context,
+          messages: [...request.context.messages.slice(0, 1), ...history],
+        },
+      };
+    },
+    finishTurn: () => (seen.concluded || signal.aborted ? { action: 'end' } : undefined),
+  });
+
+  const store = async (message: AgentMessage): Promise<void> => {
+    if (message.role === 'assistant') {
+      seen.reply = message;
+      if (succeeded(message)) seen.replyKey = await append(fromReply(message));
+    } else if (message.role === 'toolResult' && !signal.aborted) {
+      await append(fromResult(message));
+    }
+  };
+  agent.subscribe((event) =>
+    event.type === 'message_end' ? ours(store(event.message)) : undefined,
+  );
+
+  const abort = (): void => agent.abort();
+  signal.addEventListener('abort', abort);
+  await agent.continue().finally(() => signal.removeEventListener('abort', abort));
+
+  signal.throwIfAborted();
+  if (seen.thrown) throw seen.thrown.error;
+  if (seen.reply && !succeeded(seen.reply)) throw new ModelError(seen.reply, model);
+  return {
+    concluded: seen.concluded,
+    lastWords: seen.reply ? contentText(seen.reply.content) : '',
+  };
+}
+
+function declare({ name, description, parameters }: Tool): Omit<AgentTool, 'execute'> {
+  const schema = z.toJSONSchema(parameters, { io: 'input' });
+  delete schema.$schema;
+  return { name, label: name, description, parameters: { ...schema } };
+}
+
+function succeeded({ stopReason }: AssistantMessage): boolean {
+  return stopReason !== 'error' && stopReason !== 'aborted';
+}

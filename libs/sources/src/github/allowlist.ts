@@ -1,0 +1,41 @@
+import type { Octokit } from '@octokit/rest';
+import { LRUCache } from 'lru-cache';
+import type { Settings } from '#contracts';
+import type { Sender } from '#domain';
+import { splitName, when } from './client.js';
+
+/** A change of someone's permission takes at most this long to count. */
+const PERMISSION_TTL_MS = 60_000;
+
+/** Asks GitHub for the permission: `author_association` hides private members of an organisation. */
+export class Allowlist {
+  private readonly writers = new LRUCache<
+    string,
+    boolean,
+    { repository: string; username: string }
+  >({
+    max: 10_000,
+    ttl: PERMISSION_TTL_MS,
+    fetchMethod: async (_key, _stale, { context: { repository, username } }) => {
+      const found = await this.client.repos
+        .getCollaboratorPermissionLevel({ ...splitName(repository), username })
+        .catch(when([404], null));
+      return ['admin', 'write'].includes(found?.data.permission ?? '');
+    },
+  });
+
+  constructor(private readonly client: Octokit) {}
+
+  async includes(
+    sender: Sender,
+    repository: string,
+    { github }: Settings['policy'],
+  ): Promise<boolean> {
+    if (github.allowlist.some((login) => login.toLowerCase() === sender.name.toLowerCase()))
+      return true;
+    if (!github.allowWriters || sender.kind === 'bot') return false;
+    return this.writers.forceFetch(`${repository} ${sender.id}`, {
+      context: { repository, username: sender.name },
+    });
+  }
+}

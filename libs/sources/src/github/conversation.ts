@@ -1,0 +1,47 @@
+import type { Octokit } from '@octokit/rest';
+import type { Conversation, Post } from '../source.js';
+import { splitName } from './client.js';
+import { comment, inlineComment, item, review } from './shapes.js';
+
+/** An issue or a pull request with everything that was said on it, oldest first. */
+export async function readConversation(
+  client: Octokit,
+  repository: string,
+  number: number,
+): Promise<Conversation> {
+  const issue = { ...splitName(repository), issue_number: number };
+  const { data } = await client.issues.get(issue);
+  const opening = item.parse(data);
+  const comments = comment
+    .array()
+    .parse(await client.paginate(client.issues.listComments, { ...issue, per_page: 100 }));
+  const posts = [opening, ...comments].map(({ user, body, created_at }): Post => ({
+    sender: user,
+    text: body,
+    postedAt: created_at,
+  }));
+  if (opening.pull_request) posts.push(...(await readReviews(client, repository, number)));
+  return {
+    title: opening.title,
+    state: data.state,
+    posts: posts.sort((one, other) => one.postedAt.localeCompare(other.postedAt)),
+  };
+}
+
+async function readReviews(client: Octokit, repository: string, number: number): Promise<Post[]> {
+  const list = { ...splitName(repository), pull_number: number, per_page: 100 };
+  const reviews = review.array().parse(await client.paginate(client.pulls.listReviews, list));
+  const inline = inlineComment
+    .array()
+    .parse(await client.paginate(client.pulls.listReviewComments, list));
+  return [
+    ...reviews.flatMap(({ user, body, state, submitted_at: postedAt }) =>
+      postedAt ? [{ sender: user, text: `Review: ${state}\n${body}`, postedAt }] : [],
+    ),
+    ...inline.map(({ user, body, path, line, original_line, created_at }) => ({
+      sender: user,
+      text: `On ${path}:${line ?? original_line ?? ''}\n${body}`,
+      postedAt: created_at,
+    })),
+  ];
+}

@@ -1,0 +1,39 @@
+import { fileTypeFromBuffer } from 'file-type';
+import { messageOf, type Image } from '#contracts';
+import { webOrigin, type GitHubConfig } from './client.js';
+
+const LARGEST_MB = 4;
+const MEDIA_TYPES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'];
+const UPLOAD_PATH = /^\/(user-attachments|storage|[^/]+\/[^/]+\/assets)\//;
+
+/** Fetches only what was uploaded to GitHub, so nobody's Markdown can aim the host anywhere else. */
+export async function downloadImage(
+  config: GitHubConfig,
+  address: string,
+): Promise<Image | string> {
+  const url = URL.parse(address);
+  const onGitHub = url?.origin === webOrigin(config) && UPLOAD_PATH.test(url.pathname);
+  if (!url || !(onGitHub || /^https:\/\/[\w-]+\.githubusercontent\.com$/.test(url.origin)))
+    return 'it was not uploaded to GitHub';
+
+  const chunks: Uint8Array[] = [];
+  try {
+    const headers = onGitHub ? { authorization: `Bearer ${config.githubToken}` } : undefined;
+    const response = await fetch(url, { headers, signal: AbortSignal.timeout(12_000) });
+    if (!response.ok || !response.body) return `GitHub answered ${response.status}`;
+    let size = 0;
+    for await (const chunk of response.body as AsyncIterable<Uint8Array>) {
+      size += chunk.length;
+      if (size > LARGEST_MB * 2 ** 20) return `it is larger than ${LARGEST_MB} MB`;
+      chunks.push(chunk);
+    }
+  } catch (error) {
+    return `the download failed (${messageOf(error)})`;
+  }
+
+  const bytes = Buffer.concat(chunks);
+  const mediaType = (await fileTypeFromBuffer(bytes))?.mime ?? '';
+  return MEDIA_TYPES.includes(mediaType)
+    ? { mediaType, base64: bytes.toString('base64') }
+    : 'it is not a PNG, JPEG, GIF or WebP image';
+}

@@ -1,0 +1,5 @@
+/** The only code that knows a platform's shapes. Everything else sees a Source and a Forge. */
+export * from './forge.js';
+export * from './github/github.js';
+export * from './github/webhook.js';
+export * from './source.js';

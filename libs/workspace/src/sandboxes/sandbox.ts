@@ -1,0 +1,24 @@
+import type { Readable } from 'node:stream';
+
+export interface SandboxCommand {
+  /** The Ticket's directory, where the command starts. It is created if it is missing. */
+  directory: string;
+  argv: string[];
+  /** Added to the sandbox's own small environment. The host's is never passed on. */
+  env: Record<string, string>;
+  /** Without this, the command reads end-of-file at once. */
+  stdin?: Readable;
+  stdout: (chunk: Buffer) => void;
+  stderr: (chunk: Buffer) => void;
+  /** Kills the command and everything that it started. */
+  signal: AbortSignal;
+}
+
+/**
+ * The model controls a Ticket's directory, with its git config, hooks and symlinks. So the host
+ * never opens a path or runs git there: every access is a command run through this.
+ */
+export abstract class Sandbox {
+  /** Gives the exit status as a shell would. Nothing that the command started outlives it. */
+  abstract run(command: SandboxCommand): Promise<number>;
+}
