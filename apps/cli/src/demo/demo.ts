@@ -1,0 +1,53 @@
+import { SetupError } from '#contracts';
+import type { Lifetime } from '../lifetime.js';
+import { Narrator } from './narrator.js';
+import { tellStory } from './story.js';
+import { startTestBed } from './test-bed.js';
+
+export interface DemoOptions {
+  serve?: boolean;
+  json?: boolean;
+  replicas: number;
+  liveModel?: boolean;
+}
+
+export async function demo(
+  { serve = false, json = false, replicas, liveModel = false }: DemoOptions,
+  lifetime: Lifetime,
+): Promise<void> {
+  // The story's status is a failure until it has got to the merge, so that Ctrl-C is not a success.
+  if (!serve) process.exitCode = 1;
+  const narrator = new Narrator(json ? process.stderr : process.stdout);
+  if (!(serve && json))
+    narrator.say(
+      'Demo',
+      `Starting Postgres, Redis and the four services, with a simulated GitHub and a ${liveModel ? 'live' : 'scripted'} model`,
+    );
+  const bed = await startTestBed({ replicas, liveModel }, lifetime);
+  const { admin, github } = bed.addresses;
+
+  if (serve) {
+    if (json) console.log(JSON.stringify(bed.addresses));
+    else {
+      narrator.say('Queues', `${admin.url}/sign-in?token=${admin.token}`);
+      narrator.say(
+        'GitHub',
+        `${github.url}/repos/${github.repository}, as the maintainer with the token ${github.tokens.maintainer}`,
+      );
+      narrator.say(
+        'Demo',
+        `Open an issue there that mentions @${github.agent}. Ctrl-C stops everything.`,
+      );
+    }
+    return lifetime.untilInterrupted();
+  }
+
+  const patience = AbortSignal.timeout(liveModel ? 1_800_000 : 120_000);
+  const result = await tellStory(bed, narrator, AbortSignal.any([lifetime.signal, patience])).catch(
+    (error: unknown) => {
+      throw patience.aborted ? new SetupError('The demo ran out of time before the merge.') : error;
+    },
+  );
+  if (json) console.log(JSON.stringify(result));
+  process.exitCode = 0;
+}

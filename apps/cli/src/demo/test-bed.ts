@@ -1,0 +1,135 @@
+import { join } from 'node:path';
+import getPort from 'get-port';
+import { readEnvironment, VARIABLES } from '#service';
+import { demoScript, GitHubSimulator, ModelSimulator, sampleShop } from '#simulators';
+import type { Lifetime } from '../lifetime.js';
+import { startPostgres } from '../local/postgres.js';
+import { startRedis } from '../local/redis.js';
+import { StateDirectory } from '../local/state-directory.js';
+import { SERVICE_NAMES, type ServiceName } from '../services.js';
+import { setUpStore } from '../set-up-store.js';
+import { Supervised } from './supervised.js';
+
+const REPOSITORY = 'demo/shop';
+const AGENT = 'superagent';
+
+/** The operator's own deployment must not leak into the demo. Only these tunings pass. */
+const OURS = /^(SUPERAGENT_(?!SWEEP_MS|LEASE_MS|LOG_LEVEL)|GITHUB_|FEISHU_|DATABASE_URL|REDIS_URL)/;
+
+/** Outside scripts rely on these names. */
+export interface Addresses {
+  admin: { url: string; token: string };
+  webhook: { url: string; secret: string };
+  github: {
+    url: string;
+    repository: string;
+    agent: string;
+    tokens: Record<'maintainer' | 'reviewer' | 'outsider', string>;
+  };
+  databaseUrl: string;
+  redisUrl: string;
+  pids: Record<ServiceName, number[]>;
+}
+
+export interface TestBed {
+  addresses: Addresses;
+  github: GitHubSimulator;
+  directory: string;
+}
+
+/** The four services as separate processes on fresh stores, around the two simulators. */
+export async function startTestBed(
+  { replicas, liveModel }: { replicas: number; liveModel: boolean },
+  lifetime: Lifetime,
+): Promise<TestBed> {
+  const model = liveModel ? liveModelVariables() : await scriptedModelVariables(lifetime);
+  const state = await StateDirectory.temporary();
+  lifetime.onEnd(() => state.release());
+  const postgres = await startPostgres(state);
+  lifetime.onEnd(postgres.stop);
+  const redis = await startRedis(state);
+  lifetime.onEnd(redis.stop);
+  await setUpStore(postgres.url, [REPOSITORY]);
+
+  const github = await GitHubSimulator.start(join(state.path, 'github'));
+  lifetime.onEnd(() => github.close());
+  const [agent, maintainer, reviewer] = [
+    github.addUser(AGENT),
+    github.addUser('maintainer'),
+    github.addUser('reviewer'),
+  ];
+  const tokens = {
+    maintainer: maintainer.token,
+    reviewer: reviewer.token,
+    outsider: github.addUser('outsider').token,
+  };
+  github.addRepository(REPOSITORY, { writers: [agent, maintainer, reviewer], files: sampleShop() });
+
+  const [token, secret] = [state.secret('admin-token'), state.secret('webhook-secret')];
+  const env = {
+    SUPERAGENT_LOG_LEVEL: 'warn',
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !OURS.test(name))),
+    ...{
+      DATABASE_URL: postgres.url,
+      REDIS_URL: redis.url,
+      SUPERAGENT_ADMIN_TOKEN: token,
+      ...model,
+    },
+    ...{ GITHUB_API_URL: github.url, GITHUB_TOKEN: agent.token, GITHUB_WEBHOOK_SECRET: secret },
+  };
+
+  const processes: Supervised[] = [];
+  for (const name of SERVICE_NAMES) {
+    const copies: Supervised[] = [];
+    lifetime.onEnd(() => Promise.all(copies.map((copy) => copy.stop())));
+    for (let index = 0; index < (name === 'executor-pool' ? replicas : 1); index += 1) {
+      const port = String(await getPort({ host: '127.0.0.1' }));
+      const replica = `${name}-${index}`;
+      const own = {
+        SUPERAGENT_PORT: port,
+        SUPERAGENT_WEBHOOK_PORT: port,
+        SUPERAGENT_REPLICA: replica,
+        SUPERAGENT_STATE_DIR: join(state.path, replica),
+      };
+      copies.push(new Supervised(name, `http://127.0.0.1:${port}`, { ...env, ...own }));
+    }
+    processes.push(...copies);
+  }
+  await Promise.all(processes.map((service) => service.ready(lifetime.signal)));
+
+  const named = (name: ServiceName): Supervised[] =>
+    processes.filter((service) => service.name === name);
+  const webhook = { url: `${String(named('ingest')[0]?.url)}/webhooks/github`, secret };
+  github.webhooks.target = webhook;
+  const addresses = {
+    admin: { url: String(named('engine')[0]?.url), token },
+    webhook,
+    github: { url: github.url, repository: REPOSITORY, agent: AGENT, tokens },
+    databaseUrl: postgres.url,
+    redisUrl: redis.url,
+    pids: Object.fromEntries(
+      SERVICE_NAMES.map((name) => [name, named(name).map(({ pid }) => pid)]),
+    ) as Addresses['pids'],
+  };
+  return { addresses, github, directory: state.path };
+}
+
+async function scriptedModelVariables(lifetime: Lifetime): Promise<NodeJS.ProcessEnv> {
+  const model = await ModelSimulator.start(demoScript);
+  lifetime.onEnd(() => model.close());
+  return { SUPERAGENT_MODEL_URL: model.url, SUPERAGENT_MODEL_KEY: model.key };
+}
+
+function liveModelVariables(): NodeJS.ProcessEnv {
+  const { model, modelUrl, modelKey } = VARIABLES;
+  // A server of one's own may need no key.
+  const key = process.env.SUPERAGENT_MODEL_URL
+    ? { ...modelKey, schema: modelKey.schema.default('none') }
+    : modelKey;
+  const live = readEnvironment(process.env, { model, modelUrl, key });
+  return {
+    SUPERAGENT_MODEL: live.model,
+    SUPERAGENT_MODEL_URL: live.modelUrl,
+    SUPERAGENT_MODEL_KEY: live.key,
+  };
+}

@@ -1,0 +1,112 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { SetupError, type HistoryEntry } from '#contracts';
+import { STAGE_LABELS, type Ticket } from '#domain';
+import { executorSessionId, readHistory, rows, TABLES, type Db } from '#store';
+import { oneLine, type Narrator } from './narrator.js';
+
+/** Narrates what the services have stored, as they store it. It makes nothing happen itself. */
+export class Watcher {
+  private readonly told = new Set<string>();
+
+  constructor(
+    private readonly db: Db,
+    private readonly narrator: Narrator,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  /** Goes on until the Ticket is as wanted and nothing is left to do. A dead end stops the demo. */
+  async until(wanted: (ticket: Ticket) => boolean): Promise<Ticket> {
+    for (;;) {
+      const { ticket, settled } = await this.db.transaction('REPEATABLE READ', (db) =>
+        this.look(db),
+      );
+      if (settled && ticket && wanted(ticket)) return ticket;
+      if (settled && !ticket?.wakeAt && (ticket?.slot ?? 'none') === 'none') {
+        throw new SetupError(
+          `The demo did not get there: ${ticket ? `the Ticket is ${String(ticket.stage ?? ticket.outcome)}` : 'no Ticket was opened'}.`,
+        );
+      }
+      await sleep(30, null, { signal: this.signal });
+    }
+  }
+
+  private async look(db: Db): Promise<{ ticket: Ticket | undefined; settled: boolean }> {
+    for (const { id, kind, sender, reason, disposition, strength } of await db.find(
+      TABLES.trigger,
+      { order: { receivedAt: 'ASC', kind: 'ASC' } },
+    )) {
+      this.once(id, 'Trigger', `${id} (${kind}, from ${sender.name})`);
+      if (strength === 'explicit')
+        this.once(
+          `${id} gate`,
+          'Gate',
+          `explicit: ${sender.name} may ask for work, and addressed the agent`,
+        );
+      if (disposition !== 'pending')
+        this.once(
+          `${id} ${disposition}`,
+          { evaluated: 'Router', rejected: 'Gate' }[disposition as string] ?? 'Engine',
+          oneLine(reason),
+        );
+    }
+
+    const [ticket] = await db.find(TABLES.ticket, { order: { id: 'ASC' } });
+    if (ticket?.slot === 'held')
+      this.once(
+        `epoch ${ticket.epoch}`,
+        'Ticket',
+        `Working: ${executorSessionId(ticket.id)} has a slot on ${String(ticket.replica)}`,
+      );
+    if (ticket) await this.tellWork(db, ticket);
+    for (const { id, kind, text, sentAt } of await db.find(TABLES.message, {
+      order: { createdAt: 'ASC' },
+    })) {
+      if (sentAt) this.once(id, 'Outbox', `posts the ${kind}: “${oneLine(text)}”`);
+    }
+    if (ticket?.stage === 'review')
+      this.once(`review ${ticket.epoch}`, 'Ticket', `${STAGE_LABELS.review}; its slot is free`);
+
+    const open = await rows(
+      db,
+      `SELECT FROM events WHERE settled_at IS NULL AND parked_at IS NULL UNION ALL SELECT FROM effects WHERE parked_at IS NULL`,
+    );
+    return { ticket, settled: open.length === 0 };
+  }
+
+  private async tellWork(db: Db, ticket: Ticket): Promise<void> {
+    const entries = (await readHistory(db, executorSessionId(ticket.id))).map(({ entry }) => entry);
+    if (entries.length > 0)
+      this.once('checkout', 'Executor', `has checked out ${ticket.repository} on ${ticket.branch}`);
+    entries.forEach((entry, index) => {
+      if (entry.role === 'result')
+        this.once(`step ${index}`, 'Executor', describeStep(entry, entries));
+    });
+  }
+
+  private once(key: string, who: string, what: string): void {
+    if (this.told.has(key)) return;
+    this.told.add(key);
+    this.narrator.say(who, what);
+  }
+}
+
+function describeStep(
+  { callId, tool, text, failed }: Extract<HistoryEntry, { role: 'result' }>,
+  entries: HistoryEntry[],
+): string {
+  const call = entries
+    .flatMap((entry) => (entry.role === 'model' ? entry.parts : []))
+    .findLast((part) => part.type === 'call' && part.id === callId);
+  const { command, path, status } = call?.type === 'call' ? call.arguments : {};
+  const subject = [command, path, status].find((value) => typeof value === 'string');
+  const tally = [...text.matchAll(/^[#ℹ] (pass|fail) (\d+)$/gm)]
+    .map(([, word, count]) => `${String(count)} ${String(word)}`)
+    .join(', ');
+  const outcome =
+    failed || subject === undefined
+      ? text
+      : tool === 'bash'
+        ? tally || text.slice(text.lastIndexOf('[') + 1, -1)
+        : '';
+  return `${tool}${subject ? ` ${oneLine(subject)}` : ''}${outcome ? `  →  ${oneLine(outcome)}` : ''}`;
+}

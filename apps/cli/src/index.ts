@@ -1,0 +1,6 @@
+/** The parts of the command that assemble a deployment, for tests that need one of their own. */
+export * from './local/postgres.js';
+export * from './local/redis.js';
+export * from './local/state-directory.js';
+export * from './services.js';
+export * from './set-up-store.js';

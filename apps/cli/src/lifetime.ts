@@ -1,0 +1,39 @@
+import { once } from 'node:events';
+
+/** A step of stopping that takes longer than this is left behind: the rest must still stop. */
+const PATIENCE_MS = 20_000;
+
+/** What a command has started, to be stopped in reverse order however the command ends. */
+export class Lifetime {
+  private readonly interrupted = new AbortController();
+  private readonly stops: (() => unknown)[] = [];
+  /** Aborts on Ctrl-C, SIGTERM, a closed terminal or pipe, or the death of the parent process. */
+  readonly signal = this.interrupted.signal;
+
+  constructor() {
+    const interrupt = (): void => this.interrupted.abort(new Error('Interrupted.'));
+    for (const event of ['SIGINT', 'SIGTERM', 'SIGHUP', 'disconnect']) process.on(event, interrupt);
+    for (const stream of [process.stdout, process.stderr]) stream.on('error', interrupt);
+    if (process.send && !process.connected) interrupt();
+  }
+
+  /** Throws if the command was interrupted meanwhile, so that nothing more is started. */
+  onEnd(stop: () => unknown): void {
+    this.stops.push(stop);
+    this.signal.throwIfAborted();
+  }
+
+  async untilInterrupted(): Promise<void> {
+    if (!this.signal.aborted) await once(this.signal, 'abort');
+  }
+
+  async end(): Promise<void> {
+    for (const stop of this.stops.splice(0).reverse()) {
+      try {
+        await Promise.race([stop(), once(AbortSignal.timeout(PATIENCE_MS), 'abort')]);
+      } catch (error) {
+        console.error(error);
+      }
+    }
+  }
+}

@@ -1,0 +1,75 @@
+import { randomBytes } from 'node:crypto';
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { mkdtemp } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { lock } from 'proper-lockfile';
+import { messageOf, SetupError } from '#contracts';
+import { serverUserCanReach } from './server-user.js';
+
+/** Where one `superagent up` keeps its data, its generated secrets and its work. */
+export class StateDirectory {
+  private constructor(
+    readonly path: string,
+    readonly release: () => Promise<void>,
+  ) {}
+
+  static async open(path: string): Promise<StateDirectory> {
+    try {
+      for (const folder of ['secrets', 'work', 'mirrors']) {
+        mkdirSync(path, { recursive: true });
+        mkdirSync(join(path, folder), { recursive: true, mode: 0o700 });
+      }
+      // Postgres may run as another user, who must be able to pass through.
+      if (process.getuid?.() === 0) chmodSync(path, statSync(path).mode | 0o001);
+    } catch (error) {
+      throw new SetupError(
+        `SUPERAGENT_STATE_DIR cannot be used (${messageOf(error)}). Set it to a directory that you can write to.`,
+      );
+    }
+    // The lock of a process that was killed goes stale in a few seconds, so that long is waited.
+    const options = {
+      lockfilePath: join(path, 'lock'),
+      stale: 5000,
+      retries: { retries: 14, factor: 1, minTimeout: 500 },
+      onCompromised: () => undefined,
+    };
+    const release = await lock(path, options).catch(() => {
+      throw new SetupError(
+        `Superagent is already running in ${path}. Stop it, or set SUPERAGENT_STATE_DIR to another directory.`,
+      );
+    });
+    return new StateDirectory(path, () => release().catch(() => undefined));
+  }
+
+  /** Fresh state, which is removed on release. */
+  static async temporary(): Promise<StateDirectory> {
+    const path = await mkdtemp(
+      join(serverUserCanReach(tmpdir()) ? tmpdir() : '/tmp', 'superagent-'),
+    );
+    const { release } = await StateDirectory.open(path);
+    return new StateDirectory(path, async () => {
+      await release();
+      rmSync(path, { recursive: true, force: true, maxRetries: 3 });
+    });
+  }
+
+  secretPath(name: string): string {
+    return join(this.path, 'secrets', name);
+  }
+
+  /** Generated the first time, and the same ever after. */
+  secret(name: string): string {
+    const path = this.secretPath(name);
+    if (!existsSync(path)) writeFileSync(path, randomBytes(32).toString('hex'), { mode: 0o600 });
+    return readFileSync(path, 'utf8').trim();
+  }
+}

@@ -1,0 +1,75 @@
+/** The `superagent` command. Each subcommand loads its own code, so `--help` is quick. */
+import { createRequire } from 'node:module';
+import { Command, InvalidArgumentError } from 'commander';
+import { repositoryName, SetupError } from '#contracts';
+import { SERVICE_NAMES, type ServiceName } from './services.js';
+import { Lifetime } from './lifetime.js';
+
+const { version, description } = createRequire(import.meta.url)('#package.json') as {
+  version: string;
+  description: string;
+};
+const lifetime = new Lifetime();
+const program = new Command('superagent')
+  .description(description)
+  .version(version)
+  .showHelpAfterError();
+
+program
+  .command('up')
+  .description('run everything in one process, for real repositories')
+  .option(
+    '--repo <owner/name>',
+    'listen to this repository from now on (repeatable)',
+    addRepository,
+  )
+  .action(async ({ repo = [] }: { repo?: string[] }) =>
+    (await import('./up.js')).up(repo, lifetime),
+  );
+
+program
+  .command('demo')
+  .description('show a mention becoming a merged pull request, with a simulated GitHub and no keys')
+  .option('--serve', 'ask for no work, and keep running as a test bed')
+  .option('--json', 'print JSON instead of prose')
+  .option('--replicas <number>', 'how many executor replicas to run', count, 1)
+  .option('--live-model', 'use the model in SUPERAGENT_MODEL_KEY and SUPERAGENT_MODEL_URL')
+  .action(async (options: { replicas: number }) =>
+    (await import('./demo/demo.js')).demo(options, lifetime),
+  );
+
+program
+  .command('serve')
+  .description('run one service, as deployed')
+  .addArgument(program.createArgument('<service>').choices(SERVICE_NAMES))
+  .action(async (name: ServiceName) => (await import('./serve.js')).serve(name, lifetime));
+
+program
+  .command('migrate')
+  .description('apply migrations to the database at DATABASE_URL')
+  .action(async () => (await import('./migrate.js')).migrateCommand(lifetime));
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (!lifetime.signal.aborted) console.error(error instanceof SetupError ? error.message : error);
+  if (!lifetime.signal.aborted) process.exitCode = 1;
+}
+await lifetime.end();
+process.exit();
+
+function addRepository(value: string, earlier: string[] = []): string[] {
+  // People paste a repository's address as often as they type its name.
+  const parsed = repositoryName.safeParse(
+    value.trim().replace(/^(https?:\/\/[^/]+\/|git@[^:]+:)|(\.git)?\/*$/g, ''),
+  );
+  if (!parsed.success)
+    throw new InvalidArgumentError(`${String(parsed.error.issues[0]?.message)}.`);
+  return [...earlier, parsed.data];
+}
+
+function count(value: string): number {
+  if (!/^[1-9]\d?$/.test(value))
+    throw new InvalidArgumentError('Give a whole number from 1 to 99.');
+  return Number(value);
+}

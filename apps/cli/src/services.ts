@@ -1,0 +1,30 @@
+import type { RunningService } from '#service';
+
+/** In the order that they start. They stop in reverse, so the engine outlasts those who need its answers. */
+export const SERVICE_NAMES = ['engine', 'outbox', 'executor-pool', 'ingest'] as const;
+export type ServiceName = (typeof SERVICE_NAMES)[number];
+
+interface Service<Config> {
+  configure: (env: NodeJS.ProcessEnv) => Config;
+  start: (config: Config) => Promise<RunningService>;
+}
+
+type Start = () => Promise<RunningService>;
+
+/** The only place where one app imports another. A process loads just the services that it runs. */
+const SERVICES: Record<ServiceName, (env: NodeJS.ProcessEnv) => Promise<Start>> = {
+  engine: async (env) => configured(await import('#engine'), env),
+  outbox: async (env) => configured(await import('#outbox'), env),
+  'executor-pool': async (env) => configured(await import('#executor-pool'), env),
+  ingest: async (env) => configured(await import('#ingest'), env),
+};
+
+/** Checks the service's environment now, and gives what starts it. */
+export function configureService(name: ServiceName, env: NodeJS.ProcessEnv): Promise<Start> {
+  return SERVICES[name](env);
+}
+
+function configured<Config>({ configure, start }: Service<Config>, env: NodeJS.ProcessEnv): Start {
+  const config = configure(env);
+  return () => start(config);
+}

@@ -1,0 +1,28 @@
+import { listensTo } from '#contracts';
+import { migrate, openDatabase, readSettings, saveSettings } from '#store';
+
+/** Before any engine runs: migrates, adds repositories to the settings, and names all that are there. */
+export async function setUpStore(databaseUrl: string, add: string[]): Promise<string[]> {
+  const database = await openDatabase(databaseUrl);
+  try {
+    await migrate(database);
+    for (;;) {
+      const settings = await readSettings(database.manager);
+      const { sources, revisions } = settings;
+      const name = add.find((repository) => !listensTo(settings, repository));
+      if (!name) return sources.github.repositories.map((repository) => repository.name);
+      const value = {
+        ...sources,
+        github: { ...sources.github, repositories: [...sources.github.repositories, { name }] },
+      };
+      await saveSettings(database.manager, {
+        group: 'sources',
+        revision: revisions.sources,
+        value,
+        author: 'command line',
+      });
+    }
+  } finally {
+    await database.destroy();
+  }
+}

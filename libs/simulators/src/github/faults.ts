@@ -1,0 +1,31 @@
+export interface Fault {
+  status: number;
+  message?: string;
+  headers?: Record<string, string>;
+  /** The request takes effect, and only its reply is lost. */
+  afterWrite?: boolean;
+  times?: number;
+  /** Only requests whose path and body contain this. */
+  matching?: string;
+}
+
+/** Failures waiting to happen, by route. `git` stands for every request of git's. */
+export class Faults {
+  private waiting: (Fault & { route: string; times: number })[] = [];
+
+  add(route: string, fault: Fault): void {
+    this.waiting.push({ times: 1, ...fault, route });
+  }
+
+  clear(): void {
+    this.waiting = [];
+  }
+
+  take(route: string, request: string): Fault | undefined {
+    const fault = this.waiting.find(
+      (one) => one.route === route && one.times > 0 && request.includes(one.matching ?? ''),
+    );
+    if (fault) fault.times -= 1;
+    return fault;
+  }
+}

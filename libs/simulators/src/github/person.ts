@@ -1,0 +1,45 @@
+import { Octokit } from '@octokit/rest';
+
+export interface ReviewDraft {
+  event: 'APPROVE' | 'REQUEST_CHANGES' | 'COMMENT';
+  body?: string;
+  comments?: { path: string; line: number; body: string }[];
+}
+
+/** Somebody who uses one repository through GitHub's API, as the people in a story do. */
+export class Person {
+  readonly api: Octokit;
+  readonly repo: { owner: string; repo: string };
+
+  constructor({ url, token, repository }: { url: string; token: string; repository: string }) {
+    const [owner = '', repo = ''] = repository.split('/');
+    const quiet = (): void => undefined;
+    this.api = new Octokit({
+      baseUrl: url,
+      auth: token,
+      log: { debug: quiet, info: quiet, warn: quiet, error: quiet },
+    });
+    this.repo = { owner, repo };
+  }
+
+  async opens(body: string, title = 'Page 2 of the catalogue is empty'): Promise<number> {
+    return (await this.api.issues.create({ ...this.repo, title, body })).data.number;
+  }
+
+  async comments(number: number, body: string): Promise<number> {
+    return (await this.api.issues.createComment({ ...this.repo, issue_number: number, body })).data
+      .id;
+  }
+
+  async reviews(number: number, review: ReviewDraft): Promise<void> {
+    await this.api.pulls.createReview({ ...this.repo, pull_number: number, ...review });
+  }
+
+  async merges(number: number): Promise<void> {
+    await this.api.pulls.merge({ ...this.repo, pull_number: number, merge_method: 'merge' });
+  }
+
+  async closes(number: number): Promise<void> {
+    await this.api.issues.update({ ...this.repo, issue_number: number, state: 'closed' });
+  }
+}

@@ -1,0 +1,150 @@
+import { z } from 'zod';
+import * as shapes from '../shapes.js';
+import { DEFAULT_BRANCH, headRef, isPull, type PullIssue } from '../state.js';
+import { open, setState, update } from './issues.js';
+import {
+  bodyOf,
+  inState,
+  pullOf,
+  Refused,
+  requireWriter,
+  type Call,
+  type Routes,
+} from './route.js';
+
+const CLOSES = /\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? +#(\d+)/gi;
+
+export const PULLS: Routes = {
+  'GET /repos/{owner}/{repo}/pulls': (call) =>
+    inState(call)
+      .filter(isPull)
+      .map((issue) => shapes.pullSummary(call.repo, issue))
+      .filter(
+        ({ head }) => !call.query.head || (head as { label: string }).label === call.query.head,
+      ),
+  'GET /repos/{owner}/{repo}/pulls/{pull_number}': (call) => shapes.pull(call.repo, pullOf(call)),
+  'POST /repos/{owner}/{repo}/pulls': (call) => shapes.pull(call.repo, create(call)),
+  'PATCH /repos/{owner}/{repo}/pulls/{pull_number}': (call) =>
+    shapes.pull(call.repo, update(call, pullOf(call))),
+  'PUT /repos/{owner}/{repo}/pulls/{pull_number}/merge': (call) => ({
+    merged: true,
+    message: 'Pull Request successfully merged',
+    sha: merge(call),
+  }),
+
+  'GET /repos/{owner}/{repo}/pulls/{pull_number}/files': (call) => {
+    const { repo } = call;
+    const issue = pullOf(call);
+    const { baseCommit, headCommit } = issue.pull;
+    return shapes.changedFiles(repo, issue).map((file) => {
+      const [before, sha] = [baseCommit, headCommit].map((commit) =>
+        repo.git.resolve(`${commit}:${file.filename}`),
+      );
+      const url = encodeURI(`${shapes.web(repo)}/blob/${headCommit}/${file.filename}`);
+      const patch = repo.git
+        .run('diff', `${baseCommit}...${headCommit}`, '--', file.filename)
+        .replace(/^.*?(?=@@)/s, '');
+      const status = !before ? 'added' : sha ? 'modified' : 'removed';
+      return {
+        ...file,
+        sha,
+        status,
+        patch,
+        changes: file.additions + file.deletions,
+        blob_url: url,
+        raw_url: url,
+        contents_url: url,
+      };
+    });
+  },
+
+  'POST /repos/{owner}/{repo}/pulls/{pull_number}/requested_reviewers': (call) => {
+    const issue = pullOf(call);
+    requireWriter(call);
+    for (const login of bodyOf(call, z.object({ reviewers: z.array(z.string()) })).reviewers) {
+      const reviewer = [...call.repo.writers].find((writer) => writer.login === login);
+      if (!reviewer) throw new Refused(422, 'Reviews may only be requested from collaborators.');
+      if (reviewer === issue.user)
+        throw new Refused(422, 'Review cannot be requested from pull request author.');
+      if (!issue.pull.reviewers.includes(reviewer)) issue.pull.reviewers.push(reviewer);
+    }
+    return shapes.pullSummary(call.repo, issue);
+  },
+};
+
+function create(call: Call): PullIssue {
+  const { repo, users } = call;
+  const { head: label, base } = bodyOf(call, z.object({ head: z.string(), base: z.string() }));
+  const [head = '', owner] = label.split(':').reverse();
+  const fork = users.find(({ login }) => login === owner) ?? null;
+  const [headCommit, baseCommit] = [headRef({ fork, head }), `refs/heads/${base}`].map((ref) =>
+    repo.git.resolve(ref),
+  );
+
+  if (!headCommit || !baseCommit)
+    throw new Refused(422, `Validation Failed: ${headCommit ? 'base' : 'head'} is invalid`);
+  if (
+    repo.issues.some(
+      ({ pull, closedAt }) =>
+        !closedAt && pull?.head === head && pull.fork === fork && pull.base === base,
+    )
+  ) {
+    throw new Refused(422, `Validation Failed: A pull request already exists for ${label}.`);
+  }
+  if (repo.git.run('rev-list', '--count', `${baseCommit}..${headCommit}`) === '0') {
+    throw new Refused(422, `Validation Failed: No commits between ${base} and ${head}`);
+  }
+  const issue = open(call, {
+    head,
+    base,
+    fork,
+    headCommit,
+    baseCommit,
+    merge: null,
+    reviewers: [],
+    reviews: [],
+    inline: [],
+  });
+  repo.git.run('update-ref', `refs/pull/${issue.number}/head`, headCommit);
+  return issue;
+}
+
+function merge(call: Call): string {
+  const { repo, user } = call;
+  const issue = pullOf(call);
+  const { pull } = issue;
+  requireWriter(call);
+  const { sha, merge_method: method } = bodyOf(
+    call,
+    z.object({ sha: z.string().optional(), merge_method: z.enum(['merge', 'squash']).optional() }),
+  );
+  if (sha && sha !== pull.headCommit)
+    throw new Refused(409, 'Head branch was modified. Review and try the merge again.');
+
+  const unmergeable = new Refused(405, 'Pull Request is not mergeable');
+  if (issue.closedAt) throw unmergeable;
+  const ref = `refs/heads/${pull.base}`;
+  try {
+    const commit = {
+      ref,
+      from: ref,
+      author: user.login,
+      message: `${issue.title} (#${issue.number})`,
+    };
+    pull.merge = {
+      by: user,
+      commit: repo.git.merge(commit, pull.headCommit, { squash: method === 'squash' }),
+    };
+  } catch {
+    throw unmergeable;
+  }
+  setState(call, issue, 'closed');
+
+  const fixed =
+    pull.base === DEFAULT_BRANCH
+      ? [...issue.body.matchAll(CLOSES)].map(([, number]) => Number(number))
+      : [];
+  for (const other of repo.issues)
+    if (!other.pull && fixed.includes(other.number)) setState(call, other, 'closed');
+  return pull.merge.commit;
+}

@@ -1,0 +1,63 @@
+import { basename } from 'node:path';
+import * as shapes from '../shapes.js';
+import { DEFAULT_BRANCH } from '../state.js';
+import { found, type Routes } from './route.js';
+
+export const REPOS: Routes = {
+  'GET /repos/{owner}/{repo}': ({ repo, user }) => ({
+    ...shapes.repository(repo),
+    permissions: { admin: false, pull: true, push: repo.writers.has(user) },
+  }),
+
+  'GET /repos/{owner}/{repo}/collaborators/{username}/permission': ({ repo, users, params }) => {
+    const person = found(
+      users.find(({ login }) => login.toLowerCase() === params.username?.toLowerCase()),
+    );
+    // As on any public repository, a stranger can read.
+    const permission = repo.writers.has(person) ? 'write' : 'read';
+    return {
+      permission,
+      role_name: permission,
+      user: { ...shapes.user(repo.origin, person), role_name: permission },
+    };
+  },
+
+  'GET /repos/{owner}/{repo}/branches': ({ repo }) =>
+    [
+      ...repo.git
+        .run('for-each-ref', '--format=%(objectname) %(refname:lstrip=2)', 'refs/heads')
+        .matchAll(/^(\S+) (.+)$/gm),
+    ].map(([, sha = '', name]) => ({
+      name,
+      protected: false,
+      commit: { sha, url: `${shapes.api(repo)}/commits/${sha}` },
+    })),
+
+  'GET /repos/{owner}/{repo}/contents/{path}': ({
+    repo,
+    params: { path = '' },
+    query: { ref = DEFAULT_BRANCH },
+  }) => {
+    const sha = found(repo.git.resolve(`${ref}:${path}`));
+    const bytes = Buffer.from(repo.git.run('show', sha));
+    const url = encodeURI(`${shapes.api(repo)}/contents/${path}`);
+    return {
+      ...{
+        type: 'file',
+        name: basename(path),
+        path,
+        sha,
+        size: bytes.length,
+        encoding: 'base64',
+        content: bytes.toString('base64'),
+      },
+      ...{
+        url,
+        git_url: url,
+        html_url: url,
+        download_url: url,
+        _links: { self: url, git: url, html: url },
+      },
+    };
+  },
+};

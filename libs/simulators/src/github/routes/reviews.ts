@@ -1,0 +1,124 @@
+import { z } from 'zod';
+import * as shapes from '../shapes.js';
+import { isPull, now, type InlineComment, type PullIssue, type Review } from '../state.js';
+import { bodyOf, found, newComment, pullOf, Refused, type Call, type Routes } from './route.js';
+
+const STATES = {
+  APPROVE: 'APPROVED',
+  REQUEST_CHANGES: 'CHANGES_REQUESTED',
+  COMMENT: 'COMMENTED',
+} as const;
+
+const remark = z.object({
+  body: z.string().min(1),
+  path: z.string().optional(),
+  line: z.int().positive().optional(),
+  position: z.int().positive().optional(),
+  in_reply_to: z.int().optional(),
+});
+type Remark = z.infer<typeof remark>;
+
+const submission = z.object({
+  event: z.enum(['APPROVE', 'REQUEST_CHANGES', 'COMMENT']),
+  body: z.string().default(''),
+  comments: z.array(remark).default([]),
+});
+
+export const REVIEWS: Routes = {
+  'GET /repos/{owner}/{repo}/pulls/comments': ({ repo }) =>
+    repo.issues
+      .filter(isPull)
+      .flatMap((issue) =>
+        issue.pull.inline.map((comment) => shapes.inlineComment(repo, issue, comment)),
+      ),
+  'GET /repos/{owner}/{repo}/pulls/{pull_number}/reviews': (call) =>
+    pullOf(call).pull.reviews.map((review) => shapes.review(call.repo, pullOf(call), review)),
+  'GET /repos/{owner}/{repo}/pulls/{pull_number}/comments': (call) =>
+    inlineComments(call, () => true),
+  'GET /repos/{owner}/{repo}/pulls/{pull_number}/reviews/{review_id}/comments': (call) => {
+    const { id } = found(
+      pullOf(call).pull.reviews.find((review) => review.id === Number(call.params.review_id)),
+    );
+    return inlineComments(call, ({ reviewId }) => reviewId === id);
+  },
+
+  'POST /repos/{owner}/{repo}/pulls/{pull_number}/reviews': (call) => {
+    const { event, body, comments } = bodyOf(call, submission);
+    if (event !== 'COMMENT' && pullOf(call).user === call.user)
+      throw new Refused(422, 'Can not review your own pull request');
+    if (event !== 'APPROVE' && !body && comments.length === 0)
+      throw new Refused(422, 'Validation Failed: body is missing');
+    return shapes.review(call.repo, pullOf(call), submit(call, STATES[event], body, comments));
+  },
+  'POST /repos/{owner}/{repo}/pulls/{pull_number}/comments': (call) =>
+    loneComment(call, bodyOf(call, remark)),
+  'POST /repos/{owner}/{repo}/pulls/{pull_number}/comments/{comment_id}/replies': (call) =>
+    loneComment(call, { ...bodyOf(call, remark), in_reply_to: Number(call.params.comment_id) }),
+};
+
+function inlineComments(call: Call, matches: (comment: InlineComment) => boolean): object[] {
+  const issue = pullOf(call);
+  return issue.pull.inline
+    .filter(matches)
+    .map((comment) => shapes.inlineComment(call.repo, issue, comment));
+}
+
+/** A comment on its own arrives wrapped in an empty review. */
+function loneComment(call: Call, said: Remark): object {
+  const { id } = submit(call, 'COMMENTED', '', [said]);
+  return found(inlineComments(call, ({ reviewId }) => reviewId === id)[0]);
+}
+
+function submit(call: Call, state: Review['state'], body: string, remarks: Remark[]): Review {
+  const { repo, emit, user } = call;
+  const issue = pullOf(call);
+  const { pull } = issue;
+  const review = { ...newComment(call, body), state, commit: pull.headCommit };
+  const comments = remarks.map((said) => ({
+    ...place(call, issue, said),
+    ...newComment(call, said.body),
+    reviewId: review.id,
+    commit: review.commit,
+  }));
+  pull.reviews.push(review);
+  pull.inline.push(...comments);
+  pull.reviewers = pull.reviewers.filter((reviewer) => reviewer !== user);
+  issue.updatedAt = now();
+
+  const pullRequest = shapes.pullSummary(repo, issue);
+  const submitted = {
+    ...shapes.review(repo, issue, review),
+    state: state.toLowerCase(),
+    body: body || null,
+  };
+  emit('pull_request_review', {
+    action: 'submitted',
+    pull_request: pullRequest,
+    review: submitted,
+  });
+  for (const comment of comments) {
+    emit('pull_request_review_comment', {
+      action: 'created',
+      pull_request: pullRequest,
+      comment: shapes.inlineComment(repo, issue, comment),
+    });
+  }
+  return review;
+}
+
+function place(
+  { repo }: Call,
+  { pull }: PullIssue,
+  said: Remark,
+): Pick<InlineComment, 'path' | 'line' | 'hunk' | 'inReplyTo'> {
+  if (said.in_reply_to !== undefined) {
+    const { id, path, line, hunk, inReplyTo } = found(
+      pull.inline.find((comment) => comment.id === said.in_reply_to),
+    );
+    return { path, line, hunk, inReplyTo: inReplyTo ?? id };
+  }
+  const { path, line = said.position ?? 1 } = said;
+  const diff = path && repo.git.run('diff', `${pull.baseCommit}...${pull.headCommit}`, '--', path);
+  if (!path || !diff) throw new Refused(422, 'Validation Failed: path is not part of the diff');
+  return { path, line, hunk: diff.replace(/^.*?(?=@@)/s, ''), inReplyTo: undefined };
+}

@@ -1,0 +1,80 @@
+import type { z } from 'zod';
+import {
+  isPull,
+  now,
+  type Comment,
+  type Issue,
+  type PullIssue,
+  type Repository,
+  type User,
+} from '../state.js';
+
+const LONGEST_BODY_BYTES = 262_144;
+
+export interface Call {
+  repo: Repository;
+  user: User;
+  params: Record<string, string | undefined>;
+  query: Record<string, string | undefined>;
+  body: unknown;
+  users: User[];
+  nextId: () => number;
+  /** Sends a webhook, with the repository and the sender added. */
+  emit: (event: string, payload: object) => void;
+}
+
+/** By the name that GitHub's OpenAPI description gives each. An array is answered a page at a time. */
+export type Routes = Record<string, (call: Call) => object>;
+
+export class Refused extends Error {
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export function found<Value>(value: Value | null | undefined): Value {
+  if (value == null) throw new Refused(404, 'Not Found');
+  return value;
+}
+
+export function bodyOf<Shape>({ body }: Call, schema: z.ZodType<Shape>): Shape {
+  const parsed = schema.safeParse(body ?? {});
+  if (!parsed.success)
+    throw new Refused(
+      422,
+      `Validation Failed: ${parsed.error.issues.map(({ path }) => path.join('.')).join(', ')}`,
+    );
+  return parsed.data;
+}
+
+export function requireWriter({ repo, user }: Call, { orAuthor }: { orAuthor?: User } = {}): void {
+  if (!repo.writers.has(user) && user !== orAuthor)
+    throw new Refused(403, 'Must have write access to the repository.');
+}
+
+export function issueOf({ repo, params }: Call): Issue {
+  return found(
+    repo.issues.find(({ number }) => number === Number(params.issue_number ?? params.pull_number)),
+  );
+}
+
+export function pullOf(call: Call): PullIssue {
+  const issue = issueOf(call);
+  return found(isPull(issue) ? issue : null);
+}
+
+export function newComment({ user, nextId }: Call, body: string): Comment {
+  if (Buffer.byteLength(body) > LONGEST_BODY_BYTES)
+    throw new Refused(422, 'Validation Failed: body is too long (maximum is 65536 characters)');
+  return { id: nextId(), user, body, createdAt: now(), updatedAt: now() };
+}
+
+export function inState(call: Call): Issue[] {
+  const { state = 'open' } = call.query;
+  return call.repo.issues
+    .filter(({ closedAt }) => state === 'all' || (state === 'closed') === (closedAt !== null))
+    .reverse();
+}

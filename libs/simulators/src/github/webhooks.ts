@@ -1,0 +1,59 @@
+import { createHmac, randomUUID } from 'node:crypto';
+
+export interface Delivery {
+  id: string;
+  event: string;
+  body: string;
+}
+
+export interface WebhookTarget {
+  url: string;
+  secret: string;
+}
+
+/** Sends signed webhooks side by side and, like GitHub, never retries one. */
+export class Webhooks {
+  target: WebhookTarget | null = null;
+  /** How many times each is sent. */
+  copies = 1;
+  /** While this is a list, deliveries go into it instead of being sent. */
+  held: Delivery[] | null = null;
+  onDelivered: (delivery: Delivery, status: number | null) => void = () => undefined;
+  private readonly underWay = new Set<Promise<unknown>>();
+
+  emit(event: string, payload: object): void {
+    const delivery = { id: randomUUID(), event, body: JSON.stringify(payload) };
+    if (this.held) this.held.push(delivery);
+    else for (let copy = 0; copy < this.copies; copy += 1) void this.send(delivery);
+  }
+
+  /** Gives the answer's status, or null if there was none. */
+  async send(delivery: Delivery): Promise<number | null> {
+    if (!this.target) return null;
+    const { id, event, body } = delivery;
+    const signature = `sha256=${createHmac('sha256', this.target.secret).update(body).digest('hex')}`;
+    const headers = {
+      'content-type': 'application/json',
+      'x-github-event': event,
+      'x-github-delivery': id,
+      'x-hub-signature-256': signature,
+    };
+    const sending = fetch(this.target.url, {
+      method: 'POST',
+      headers,
+      body,
+      signal: AbortSignal.timeout(10_000),
+    })
+      .then(async (response) => (await response.text(), response.status))
+      .catch(() => null);
+    this.underWay.add(sending);
+    const status = await sending;
+    this.underWay.delete(sending);
+    this.onDelivered(delivery, status);
+    return status;
+  }
+
+  get quiet(): boolean {
+    return this.underWay.size === 0;
+  }
+}

@@ -1,0 +1,155 @@
+import { call, type Chat, type Reply } from './chat.js';
+
+// The demo's stand-in for a model. It only chooses tool calls, from the conversation alone, so it
+// carries on wherever a restarted Executor left off. What those calls do is real.
+
+type Play = Generator<Reply, Reply, string>;
+
+const BUG = 'const start = page * size;';
+const FIX = 'const start = (page - 1) * size;';
+const PASSED = '[exit status 0]';
+
+export function demoScript(chat: Chat): Reply {
+  if (chat.asker === 'summariser') return { text: 'The work so far is in the git history.' };
+  return chat.asker === 'router' ? route(chat) : execute(chat);
+}
+
+export interface SeenMessage {
+  id: string;
+  kind: string;
+  on: string;
+  text: string;
+}
+
+/** The messages from people that woke the reader. */
+export function messagesIn(input: string): SeenMessage[] {
+  return [
+    ...input.matchAll(/^<message id="(.*?)" kind="(.*?)" on="(.*?)"(.*)>\n([^]*?)\n<\/message>/gm),
+  ]
+    .filter(([, , , , rest = '']) => rest.includes('trust="person"') && !rest.includes(' note='))
+    .map(([, id = '', kind = '', on = '', , text = '']) => ({ id, kind, on, text }));
+}
+
+function route({ inputs }: Chat): Reply {
+  const brief = inputs.findLast((input) => messagesIn(input).length > 0) ?? '';
+  const said = messagesIn(brief)
+    .map(({ text }) => text)
+    .join('\n');
+  if (brief.startsWith('<host>\nRelay')) {
+    return asksToStop(said)
+      ? call('route', {
+          action: 'stop',
+          ticketId: Number(/^- Ticket (\d+)/m.exec(brief)?.[1]),
+          reason: 'They asked to stop.',
+        })
+      : call('route', { action: 'ignore', reason: 'It is for the Ticket to deal with.' });
+  }
+  const chinese = /\p{Script=Han}/u.test(said);
+  return call('route', {
+    action: 'accept',
+    reason: 'It asks for a bug to be fixed.',
+    title: 'Fix the pagination of the catalogue',
+    shortName: 'fix-pagination',
+    scope: 'Make each page of the catalogue show the right products.',
+    language: chinese ? 'zh' : 'en',
+    message: chinese
+      ? '我来修复商品目录的分页问题。'
+      : 'I will fix the pagination of the catalogue.',
+  });
+}
+
+/** Replays the steps that were taken since the last request, to find the next one. */
+function execute(chat: Chat): Reply {
+  const asked = chat.messages.flatMap(({ role, text }, at) =>
+    role === 'user' ? requestsIn(text).map((message) => ({ ...message, at })) : [],
+  );
+  const recovered = chat.messages.findLastIndex(
+    ({ role, text }) => role === 'user' && text.startsWith('<host>\nThe host restarted'),
+  );
+  const replied = chat.steps.filter(({ tool }) => tool === 'reply').map(({ input }) => input.to);
+  const start = Math.max(asked.at(-1)?.at ?? 0, recovered);
+  const earlier = chat.steps.filter(({ at }) => at < start);
+  const [mandate, ...later] = asked;
+  const open = later.filter(
+    ({ id, at }) =>
+      at !== mandate?.at && !earlier.some(({ tool, input }) => tool === 'reply' && input.to === id),
+  );
+
+  const play = work({
+    name: /^SUPERAGENT_SHORT_NAME=(.*)$/m.exec(chat.instructions)?.[1] ?? 'ticket',
+    closes: /^issue (#\d+)$/.exec(mandate?.on ?? '')?.[1],
+    needsPullRequest:
+      !chat.instructions.includes("somebody else's") &&
+      !earlier.some(({ result }) => result.startsWith('Pull request #')),
+    remarks: open.map(({ id }) => id),
+    round: replied.length > 0 || open.length > 0 ? later.length : 0,
+  });
+  let next = play.next('');
+  for (const { result } of chat.steps.filter(({ at }) => at > start))
+    next = next.done ? { done: true, value: { text: 'Nothing more to do.' } } : play.next(result);
+  return next.value;
+}
+
+function requestsIn(input: string): SeenMessage[] {
+  const asking = messagesIn(input).filter(
+    ({ kind, text }) => kind !== 'closed' && text.trim() !== '' && !asksToStop(text),
+  );
+  // A review that has inline comments is answered on those.
+  return asking.some(({ kind }) => kind === 'inline-comment')
+    ? asking.filter(({ kind }) => kind !== 'review')
+    : asking;
+}
+
+function asksToStop(text: string): boolean {
+  return /^(@\S+ )?(please )?stop\W*$/i.test(text.trim());
+}
+
+interface Job {
+  name: string;
+  closes: string | undefined;
+  needsPullRequest: boolean;
+  /** The ids of the messages that await a reply. */
+  remarks: string[];
+  round: number;
+}
+
+function* work({ name, closes, needsPullRequest, remarks, round }: Job): Play {
+  let subject = 'Test that a page past the end is empty';
+  if (remarks.length > 0 || (yield call('bash', { command: 'node --test' })).endsWith(PASSED)) {
+    yield call('write', { path: `test/${name}-${round}.test.js`, content: PAST_THE_END });
+  }
+  if (needsPullRequest && (yield call('read', { path: 'src/paginate.js' })).includes(BUG)) {
+    yield call('edit', { path: 'src/paginate.js', oldText: BUG, newText: FIX });
+    subject = 'Count pages from 1';
+  }
+  const tested = yield call('bash', { command: 'node --test' });
+  if (!tested.endsWith(PASSED))
+    return call('report', { status: 'failed', summary: 'The tests do not pass.' });
+
+  yield call('bash', { command: `git add --all && git commit --quiet --message '${subject}'` });
+  let pushed = yield call('push');
+  if (pushed.includes('Merge it')) {
+    yield call('bash', { command: `git merge --no-edit ${String(pushed.split(' ')[0])}` });
+    pushed = yield call('push');
+  }
+  if (!pushed.startsWith('Pushed')) return call('report', { status: 'blocked', summary: pushed });
+
+  if (needsPullRequest) {
+    const body = `## What changed\n\n${subject}.${closes ? ` Fixes ${closes}.` : ''}\n\n## How it was checked\n\n\`node --test\` passes.`;
+    const opened = yield call('pull_request', { title: subject, body });
+    if (!opened.startsWith('Pull request #'))
+      return call('report', { status: 'blocked', summary: opened });
+  }
+  for (const to of remarks)
+    yield call('reply', { to, text: 'Added a test for a page past the end.' });
+  return call('report', { status: 'ready', summary: `${subject}. The tests pass.` });
+}
+
+const PAST_THE_END = `import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { paginate } from '../src/paginate.js';
+
+test('a page past the end is empty', () => {
+  assert.deepEqual(paginate(['a', 'b', 'c'], 3, 2).items, []);
+});
+`;

@@ -1,0 +1,14 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join, relative } from 'node:path';
+
+/** The files of a small repository with a real pagination bug, and a test that fails for it. */
+export function sampleShop(): Record<string, string> {
+  const root = dirname(createRequire(import.meta.url).resolve('#sample-shop/package.json'));
+  const paths = readdirSync(root, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => join(entry.parentPath, entry.name));
+  return Object.fromEntries(
+    paths.map((path) => [relative(root, path), readFileSync(path, 'utf8')]),
+  );
+}
