@@ -1,6 +1,6 @@
 /** The engine alone changes domain state. It calls no model, and no network inside a transaction. */
 import { BullModule } from '@nestjs/bullmq';
-import { COMMANDS_QUEUE, TRIGGERS_QUEUE } from '#queues';
+
 import {
   boot,
   port,
@@ -45,12 +45,9 @@ export function start(config: EngineConfig): Promise<RunningService> {
     const { source, forge } = await connectGitHub(config, log);
     return {
       imports: [
-        BullModule.registerQueue(
-          ...[TRIGGERS_QUEUE, COMMANDS_QUEUE].map((name) => ({
-            name,
-            connection: queues.connection,
-          })),
-        ),
+        // This only finds the processors. Jobs are added through `Queues`, as in every service.
+        BullModule.forRoot({ connection: queues.connection }),
+        BullModule.registerQueue(),
       ],
       controllers: ADMIN_CONTROLLERS,
       providers: [

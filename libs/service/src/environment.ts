@@ -43,13 +43,10 @@ function read(env: NodeJS.ProcessEnv, { name, schema, fix, secret }: Variable<un
   const raw = (file ? readSecret(name, file) : direct) || undefined;
   const parsed = schema.safeParse(raw);
   if (parsed.success) return parsed.data;
-  const problem =
-    raw !== undefined
-      ? `${name} is not valid`
-      : file
-        ? `${name}_FILE names an empty file`
-        : `${name} is not set`;
-  throw new Error(`${problem}. Set it to ${fix}.`);
+  if (!file) throw new Error(`${name} is ${raw ? 'not valid' : 'not set'}. Set it to ${fix}.`);
+  throw new Error(
+    `${name}_FILE names ${raw ? 'a file whose content is not valid' : 'an empty file'}. It must hold, in UTF-8 and with nothing else, ${fix}.`,
+  );
 }
 
 /** Trimming also removes a byte order mark. */

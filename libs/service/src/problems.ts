@@ -1,7 +1,7 @@
 import { STATUS_CODES } from 'node:http';
 import { Catch, HttpException, type ArgumentsHost, type ExceptionFilter } from '@nestjs/common';
 import type { Response } from 'express';
-import { messageOf, type Log } from '#contracts';
+import type { Log } from '#contracts';
 import { isStoreOutage } from '#store';
 
 /** Answers every error as an RFC 9457 problem document. */
@@ -21,15 +21,12 @@ export class ProblemFilter implements ExceptionFilter {
 
   private explain(error: unknown): [status: number, detail: string] {
     if (error instanceof HttpException) {
+      const { limit } = Object(error.cause) as { limit?: number };
+      if (error.getStatus() === 413)
+        return [413, `The body is larger than the limit of ${String(limit)} bytes.`];
       const { message = error.message } = error.getResponse() as { message?: string | string[] };
       return [error.getStatus(), [message].flat().join('; ')];
     }
-    // Express marks what it refuses of a request itself, such as a body that is too large.
-    const { status, limit } = Object(error) as { status?: number; limit?: number };
-    if (status === 413)
-      return [status, `The body is larger than the limit of ${String(limit)} bytes.`];
-    if (status && status >= 400 && status < 500) return [status, messageOf(error)];
-
     this.log.error({ error }, 'A request failed');
     return isStoreOutage(error)
       ? [503, 'The database is unreachable.']

@@ -1,5 +1,5 @@
 import { schedule } from '../effects/effect.js';
-import { tiedPullRequests } from '../pull-requests/pull-request.js';
+import { decidingPullRequests, tiedPullRequests } from '../pull-requests/pull-request.js';
 import type { NewReport } from '../tickets/report.js';
 import { record, update, type TicketState } from '../tickets/state.js';
 import type { Question } from '../tickets/ticket.js';
@@ -35,16 +35,20 @@ function resultOf(
   { status, summary }: NewReport,
 ): { key: string; text: string } | null {
   const words = phrases(state.ticket.language);
-  if (status === 'blocked' || status === 'failed') {
-    return { key: `${status} ${state.ticket.inputCount}`, text: `${words[status]}\n\n${summary}` };
-  }
+  // Without a pull request to show the work, each wake-up earns a result of its own.
+  const key = `${status} ${state.ticket.epoch}`;
+  if (status === 'blocked' || status === 'failed')
+    return { key, text: `${words[status]}\n\n${summary}` };
   if (status !== 'ready') return null;
 
   const opened = tiedPullRequests(state, 'opened');
-  const links = opened.map(({ url }) => url).join(' ');
-  return opened.length > 0
-    ? { key: `ready ${links}`, text: `${words.readyForReview(links)}\n\n${summary}` }
-    : { key: 'ready', text: summary };
+  const links = decidingPullRequests(state)
+    .map(({ url }) => url)
+    .join(' ');
+  return {
+    key: links ? `ready ${links}` : key,
+    text: opened.length > 0 ? `${words.readyForReview(links)}\n\n${summary}` : summary,
+  };
 }
 
 function describe({ text, choices }: Question): string {

@@ -1,0 +1,72 @@
+import { accept, addReport, grant, subscribe, unrouted } from './index.js';
+
+export const NOW = new Date('2026-01-01T00:00:00Z');
+export const CONTEXT = { now: NOW, quietMs: 10_000 };
+export const HOST = { name: 'pool-0', lease: 'lease', slots: 3, held: 0 };
+export const ISSUE = {
+  id: 'issue',
+  source: 'github',
+  repository: 'demo/shop',
+  number: 1,
+  kind: 'issue',
+  title: 'Bug',
+  url: '',
+  pullRequest: null,
+};
+
+export function heard(fields = {}) {
+  const sender = { id: 'maintainer', name: 'maintainer', kind: 'human' };
+  const plain = {
+    text: 'Words.',
+    url: '',
+    addressed: false,
+    mentionsOthers: false,
+    replyTo: null,
+    detail: {},
+    occurredAt: NOW,
+  };
+  return {
+    id: 'trigger',
+    threadId: ISSUE.id,
+    kind: 'comment',
+    sender,
+    listed: true,
+    ...plain,
+    ...fields,
+  };
+}
+
+export function accepted() {
+  const cited = [unrouted(heard({ addressed: true }), 'pending', '', NOW)];
+  const proposal = {
+    title: 'Fix',
+    shortName: 'fix',
+    scope: 'Fix it.',
+    language: 'en',
+    message: 'On it.',
+  };
+  return accept(
+    { id: 1, evaluation: { id: 1, policyVersion: 0 }, thread: ISSUE, cited },
+    proposal,
+    NOW,
+  );
+}
+
+/** Holding a slot, with a model response after every Input so far. */
+export function working(state = accepted()) {
+  return { ...grant(state, HOST, NOW), unanswered: [] };
+}
+
+export function reporting(state, status, question = null) {
+  return addReport(state, { author: 'executor', status, summary: 'So.', question }, NOW);
+}
+
+export function withPull(state, number, { tie = 'opened', ...fields } = {}) {
+  const pullRequest = { number, url: `pull/${number}`, state: 'open', closedAt: null, ...fields };
+  return subscribe(
+    state,
+    { ...ISSUE, id: `pull-${number}`, kind: 'pull-request', number, pullRequest },
+    tie,
+    NOW,
+  );
+}

@@ -1,0 +1,210 @@
+import { createRequire } from 'node:module';
+import { sign } from '@octokit/webhooks-methods';
+import { expect, it } from 'vitest';
+import { sampleShop } from '#simulators';
+import { ACKNOWLEDGEMENT, REQUEST, SECRET, startWorld } from '../world/world.js';
+
+const USED = [
+  'issues',
+  'issue_comment',
+  'pull_request',
+  'pull_request_review',
+  'pull_request_review_comment',
+];
+const NOT_USED = ['check_run', 'check_suite', 'workflow_run', 'status', 'ping'];
+const definitions = createRequire(import.meta.url)('@octokit/webhooks-examples');
+const examplesOf = (names) =>
+  definitions
+    .filter(({ name }) => names.includes(name))
+    .flatMap(({ name, examples }) => examples.map((payload) => ({ name, payload })));
+const OPENED = JSON.stringify(
+  examplesOf(['issues']).find(({ payload }) => payload.action === 'opened').payload,
+);
+
+async function post(world, event, body, headers = {}) {
+  const all = {
+    'content-type': 'application/json',
+    'x-github-event': event,
+    'x-github-delivery': crypto.randomUUID(),
+    'x-hub-signature-256': await sign(SECRET, body || ' '),
+    ...headers,
+  };
+  const response = await fetch(`${world.urlOf('ingest')}/webhooks/github`, {
+    method: 'POST',
+    body,
+    headers: Object.entries(all).filter(([, value]) => value),
+  });
+  return { status: response.status, ...(await response.json()) };
+}
+
+it('refuses what it should with the cause, and stores none of it', async () => {
+  const world = await startWorld({ services: ['ingest'] });
+  const refused = (status, detail) => ({ status, detail: expect.stringMatching(detail) });
+
+  expect(await post(world, 'issues', OPENED, { 'x-hub-signature-256': null })).toMatchObject(
+    refused(401, /is missing/),
+  );
+  expect(
+    await post(world, 'issues', OPENED, {
+      'x-hub-signature-256': await sign('another secret', OPENED),
+    }),
+  ).toMatchObject(refused(401, /is wrong/));
+  expect(await post(world, 'issues', OPENED, { 'x-hub-signature-256': 'sha256=é' })).toMatchObject(
+    refused(401, /is wrong/),
+  );
+  expect(
+    await post(world, 'issues', '{not json', { 'x-hub-signature-256': 'sha256=00' }),
+  ).toMatchObject(refused(401, /is wrong/));
+  expect(await post(world, 'issues', '')).toMatchObject(refused(401, /is wrong/));
+  expect(await post(world, 'issues', 'x'.repeat(25 * 2 ** 20 + 1))).toMatchObject(
+    refused(413, /limit of 26214400 bytes/),
+  );
+  for (const nonsense of ['{not json', '[]', 'null', '"text"', '7']) {
+    expect(await post(world, 'issues', nonsense)).toMatchObject(refused(400, /not a JSON object/));
+  }
+  expect(await post(world, 'issues', '{}')).toMatchObject(refused(400, /action/));
+  expect(await post(world, 'issue_comment', '{"action":"created","comment":7}')).toMatchObject(
+    refused(400, /comment: /),
+  );
+  expect(await post(world, null, OPENED)).toMatchObject(refused(400, /X-GitHub-Event/));
+  for (const [event, body] of [
+    ['star', '{"action":"created"}'],
+    ['constructor', '{}'],
+    ['issues', '{"action":"pinned"}'],
+  ]) {
+    expect(await post(world, event, body)).toEqual({ status: 202, result: 'unused' });
+  }
+  expect(await world.sql('SELECT FROM events')).toEqual([]);
+});
+
+it('stores the bytes before it answers, up to the limit, from JSON or from a form', async () => {
+  const world = await startWorld({ services: ['ingest'] });
+  const spaced = OPENED.replace('{', '{ "note": "页面",').padEnd(25 * 2 ** 20 - 4);
+  await world.stopRedis();
+  expect(await post(world, 'issues', spaced)).toEqual({ status: 202, result: 'stored' });
+  const form = new URLSearchParams({ payload: OPENED }).toString();
+  expect(
+    await post(world, 'issues', form, { 'content-type': 'application/x-www-form-urlencoded' }),
+  ).toEqual({ status: 202, result: 'stored' });
+  const stored = await world.sql('SELECT body FROM events ORDER BY id');
+  expect(
+    stored.map(({ body }, index) => body.equals(Buffer.from([spaced, OPENED][index]))),
+  ).toEqual([true, true]);
+});
+
+it.each([
+  ['listened to', ['Codertocat/Hello-World'], 'rejected'],
+  ['not listened to', ['demo/shop'], 'filtered'],
+])(
+  "settles every one of GitHub's example payloads from a repository that is %s",
+  async (_name, repositories, disposition) => {
+    const world = await startWorld({ repositories });
+    const author = world.github.addUser('Codertocat');
+    const repo = world.github.addRepository('Codertocat/Hello-World', {
+      writers: [author],
+      files: sampleShop(),
+    });
+    repo.id = 186853002;
+    repo.git.commit(
+      { ref: 'refs/heads/changes', from: 'main', author: 'Codertocat', message: 'Change' },
+      { 'a.txt': 'a' },
+    );
+    world.users.Codertocat = author;
+    const { api, repo: where } = world.person('Codertocat', repo.name);
+    world.github.webhooks.held = [];
+    await api.issues.create({ ...where, title: 'Spelling error' });
+    await api.pulls.create({ ...where, title: 'Update the README', head: 'changes', base: 'main' });
+
+    const examples = examplesOf([...USED, ...NOT_USED]);
+    const answers = await Promise.all(
+      examples.map(({ name, payload }) => post(world, name, JSON.stringify(payload))),
+    );
+    await world.settled();
+
+    expect(examples).toHaveLength(107);
+    expect(answers.filter(({ status }) => status !== 202)).toEqual([]);
+    expect(
+      await world.sql(
+        'SELECT name, last_error FROM events WHERE settled_at IS NULL OR failures > 0',
+      ),
+    ).toEqual([]);
+    const triggers = await world.triggers();
+    expect(triggers.map(({ kind }) => kind)).toEqual(
+      expect.arrayContaining(['opened', 'comment', 'closed', 'reopened', 'inline-comment']),
+    );
+    expect(new Set(triggers.map((trigger) => trigger.disposition))).toEqual(new Set([disposition]));
+  },
+);
+
+it('ends in the same state when each webhook is sent twice, and all once more as new deliveries', async () => {
+  const play = async (copies) => {
+    const world = await startWorld({
+      services: ['engine', 'engine', 'outbox', 'executor-pool', 'ingest'],
+    });
+    const { webhooks } = world.github;
+    const delivered = [];
+    Object.assign(webhooks, { copies, onDelivered: (delivery) => delivered.push(delivery) });
+    await world.untilReview();
+    await world.reviewer.reviews(2, {
+      event: 'REQUEST_CHANGES',
+      comments: [{ path: 'src/paginate.js', line: 3, body: 'Add a test.' }],
+    });
+    await world.settled();
+    await world.reviewer.merges(2);
+    await world.settled();
+    if (copies > 1)
+      await Promise.all(
+        [...delivered].map((delivery) => webhooks.send({ ...delivery, id: crypto.randomUUID() })),
+      );
+    await world.settled();
+
+    const { outcome, inputs, reports } = await world.ticket();
+    return {
+      outcome,
+      tickets: (await world.tickets()).length,
+      triggers: (await world.triggers())
+        .map(({ kind, disposition }) => `${kind} ${disposition}`)
+        .filter((one) => !one.startsWith('closed'))
+        .sort(),
+      closes: (await world.triggers()).filter(({ kind }) => kind === 'closed').length,
+      wakeUps: inputs.filter(({ wakes }) => wakes).length,
+      reports: reports.length,
+      said: [...world.agentComments(1), ...world.agentComments(2), ...world.agentReplies(2)].map(
+        (text) => text.replace(/http\S+/, ''),
+      ),
+      modelCalls: world.chats().length,
+      commits: world.repo.git.run('log', '--topo-order', '--format=%s', 'main'),
+    };
+  };
+  const once = await play(1);
+  expect(once).toMatchObject({
+    outcome: 'merged',
+    tickets: 1,
+    wakeUps: 2,
+    said: [ACKNOWLEDGEMENT, expect.any(String), expect.any(String)],
+  });
+  expect(await play(2)).toEqual(once);
+});
+
+it('takes a request that has NUL, half a surrogate pair and no known author in it', async () => {
+  const world = await startWorld();
+  const { webhooks } = world.github;
+  webhooks.held = [];
+  await world.maintainer.opens(`${REQUEST} \0 \ud83d`, 'Broken \0 title');
+  await world.maintainer.opens(REQUEST);
+  const [first, second] = webhooks.held;
+  webhooks.held = null;
+  const orphaned = JSON.parse(second.body);
+  Object.assign(orphaned.issue, { user: null, body: null });
+  await webhooks.send(first);
+  await webhooks.send({ ...second, body: JSON.stringify(orphaned) });
+  await world.settled();
+
+  expect(
+    (await world.triggers()).sort((one, other) => one.id.localeCompare(other.id)),
+  ).toMatchObject([
+    { text: `${REQUEST} \uFFFD \uFFFD`, disposition: 'evaluated' },
+    { text: '', sender: { name: 'ghost' }, disposition: 'rejected' },
+  ]);
+  expect(await world.ticket()).toMatchObject({ stage: 'review' });
+});

@@ -1,0 +1,58 @@
+import { expect, it, onTestFinished } from 'vitest';
+import { migrate, openDatabase, openSession, readHistory, readSettings, TABLES } from '#store';
+import { emptyDatabase, startStores } from '../world/stores.js';
+
+it('applies each migration once when several processes migrate at the same moment', async () => {
+  const url = await emptyDatabase();
+  const databases = await Promise.all([url, url, url].map(openDatabase));
+  onTestFinished(() => Promise.all(databases.map((database) => database.destroy())));
+  const applied = await Promise.all(databases.map(migrate));
+  expect(applied.filter((names) => names.length > 0)).toHaveLength(1);
+});
+
+it('maps every column that the migrations made, with its type', async () => {
+  const { db, sql } = await startStores();
+  for (const table of Object.values(TABLES)) {
+    const { tableName, columns } = db.dataSource.getMetadata(table);
+    const made = await sql(
+      'SELECT attname AS name, atttypid::regtype::text AS type FROM pg_attribute WHERE attrelid = $1::regclass AND attnum > 0',
+      tableName,
+    );
+    const mapped = columns.map(
+      ({ databaseName, type, isArray }) =>
+        `${databaseName} ${type.replace('timestamptz', 'timestamp with time zone')}${isArray ? '[]' : ''}`,
+    );
+    expect(mapped.sort()).toEqual(made.map(({ name, type }) => `${name} ${type}`).sort());
+  }
+});
+
+// These rows are what users have stored. Add to them; never change them.
+const FORMAT_1 = [
+  '{"role":"input","weight":"mandate","text":"Fix it","images":[{"mediaType":"image/gif","base64":"R0lG"}]}',
+  '{"role":"model","model":"deepseek-flash","parts":[{"type":"thinking","text":"Hm","signature":"reasoning_content"},{"type":"text","text":"Looking"},{"type":"call","id":"c1","tool":"bash","arguments":{"command":"ls"}}],"usage":{"inputTokens":9,"cachedTokens":4,"outputTokens":2,"cost":0.1}}',
+  '{"role":"result","callId":"c1","tool":"bash","text":"a\\u0000b","failed":false}',
+  '{"role":"summary","text":"So far","from":2,"kept":[1],"usage":{"inputTokens":1,"cachedTokens":0,"outputTokens":1,"cost":0}}',
+];
+
+it('opens a history of format 1 whole, and refuses one of a newer format rather than misread it', async () => {
+  const { db, sql } = await startStores();
+  await openSession(db, 'worker-1', { name: 'deepseek-flash' });
+  await sql(
+    `INSERT INTO history (session_id, number, format, role, entry) SELECT 'worker-1', n, 1, '', e FROM unnest($1::text[]) WITH ORDINALITY AS given (e, n)`,
+    FORMAT_1,
+  );
+  expect((await readHistory(db, 'worker-1')).map(({ entry }) => entry)).toEqual(
+    FORMAT_1.map((entry) => JSON.parse(entry)),
+  );
+
+  await sql('UPDATE history SET format = 99 WHERE number = 4');
+  await expect(readHistory(db, 'worker-1')).rejects.toThrow('written by a newer release');
+});
+
+it('reads settings that a newer release added keys to', async () => {
+  const { db, sql } = await startStores();
+  await sql(
+    `INSERT INTO settings VALUES ('execution', 1, '{"slotsPerReplica": 9, "future": true}', 'test'), ('future', 1, '{}', 'test')`,
+  );
+  expect((await readSettings(db)).execution).toMatchObject({ slotsPerReplica: 9, maxSlots: null });
+});

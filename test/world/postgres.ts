@@ -1,0 +1,14 @@
+import { startPostgres, startRedis, StateDirectory } from '#cli';
+
+/** One server for the whole run. Each world makes a database of its own in it. */
+export default async function setUp(project) {
+  const state = await StateDirectory.temporary();
+  const postgres = await startPostgres(state);
+  // Installs Redis if need be, before several workers could try to at once.
+  await (await startRedis(state)).stop();
+  project.provide('postgresUrl', postgres.url);
+  return async () => {
+    await postgres.stop();
+    await state.release();
+  };
+}

@@ -1,0 +1,75 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import { tmpdir } from 'node:os';
+import { resolve } from 'node:path';
+import { execa } from 'execa';
+import { expect, onTestFinished } from 'vitest';
+import { Person } from '#simulators';
+import { adminAt } from './admin.js';
+
+/** Runs the real command, in a process group of its own, as a terminal would. */
+export function superagent(args, env = {}, { root = '.', ...options } = {}) {
+  // Every process that it starts inherits this, or else one that leads back to it.
+  const PATH = `${env.PATH ?? process.env.PATH}:/${randomUUID()}`;
+  const child = execa(process.execPath, [resolve(root, 'bin/superagent'), ...args], {
+    env: {
+      HOME: process.env.HOME,
+      TMPDIR: tmpdir(),
+      SUPERAGENT_CACHE_DIR: process.env.SUPERAGENT_CACHE_DIR,
+      ...env,
+      PATH,
+    },
+    ...{ extendEnv: false, reject: false, detached: true, stdin: 'ignore', ...options },
+  });
+  let printed = '';
+  let complained = '';
+  child.stdout.on('data', (chunk) => (printed += chunk));
+  child.stderr.on('data', (chunk) => (complained += chunk));
+  const exited = child.then((result) => result);
+  onTestFinished(async () => {
+    child.kill();
+    await exited;
+  });
+  return {
+    pid: child.pid,
+    exited,
+    pressCtrlC: () => process.kill(-child.pid, 'SIGINT'),
+    async prints(pattern) {
+      await expect
+        .poll(() => (pattern.test(printed) ? printed : complained), { timeout: 50_000 })
+        .toMatch(pattern);
+      return pattern.exec(printed);
+    },
+    /** The command lines of its processes that are still alive. */
+    survivors: () => processesWith('environ', PATH.slice(-36)),
+  };
+}
+
+export function processesWith(file, text) {
+  const read = (pid, name) => {
+    try {
+      return readFileSync(`/proc/${pid}/${name}`, 'utf8');
+    } catch {
+      return '';
+    }
+  };
+  return readdirSync('/proc')
+    .filter((pid) => /^\d+$/.test(pid) && read(pid, file).includes(text))
+    .map((pid) => read(pid, 'cmdline').replaceAll('\0', ' '));
+}
+
+/** `demo --serve`, with clients for what it prints. */
+export async function serveDemo(args = [], env = {}) {
+  const command = superagent(['demo', '--serve', '--json', ...args], env);
+  const bed = JSON.parse((await command.prints(/^\{.*\}$/m))[0]);
+  const people = Object.entries(bed.github.tokens).map(([login, token]) => [
+    login,
+    new Person({ ...bed.github, token }),
+  ]);
+  return {
+    command,
+    bed,
+    ...Object.fromEntries(people),
+    ...adminAt(() => bed.admin.url, bed.admin.token),
+  };
+}

@@ -1,0 +1,39 @@
+import { expect } from 'vitest';
+import { call } from '#simulators';
+
+export const bash = (command) => call('bash', { command });
+export const report = (status, summary = `It is ${status}.`, more = {}) =>
+  call('report', { status, summary, ...more });
+export const SILENCE = { text: 'Nothing to add.' };
+export const COMMIT = bash('echo change >> CHANGES.md && git add . && git commit -qm Change');
+
+/** Gives these replies in order, then `SILENCE`. A function among them is asked for its reply. */
+export function inOrder(...replies) {
+  return (chat) => {
+    const next = replies.shift() ?? SILENCE;
+    return typeof next === 'function' ? next(chat) : next;
+  };
+}
+
+/** A model call that does not return until the test lets it. */
+export function pause() {
+  const { promise, resolve } = Promise.withResolvers();
+  let waiting = 0;
+  return {
+    before: (reply) => async (chat) => {
+      waiting += 1;
+      await promise;
+      return typeof reply === 'function' ? reply(chat) : reply;
+    },
+    reached: (times = 1) => expect.poll(() => waiting).toBe(times),
+    release: resolve,
+  };
+}
+
+/** The results of the Executor's tool calls, as its last request to the model had them. */
+export function results(world) {
+  return world
+    .chats('executor')
+    .at(-1)
+    .steps.map(({ result }) => result);
+}
