@@ -1,7 +1,14 @@
 import { execa } from 'execa';
 import { messageOf, Outage, SetupError } from '#contracts';
-import { createLogger, optional, port, readEnvironment, VARIABLES } from '#service';
-import { connectGitHub, type Forge } from '#sources';
+import {
+  createLogger,
+  optional,
+  port,
+  readEnvironment,
+  readPlatformsEnvironment,
+  VARIABLES,
+} from '#service';
+import { Platforms, type Forge } from '#sources';
 import type { Lifetime } from './lifetime.js';
 import { startPostgres } from './local/postgres.js';
 import { startRedis } from './local/redis.js';
@@ -23,9 +30,11 @@ export async function up(newRepositories: string[], lifetime: Lifetime): Promise
   });
   if ((await execa('git', ['--version'], { reject: false })).failed)
     throw new SetupError('Superagent needs git. Install it, and put it on the PATH.');
-  const { source, forge } = await connectGitHub(given, createLogger('up', given.logLevel));
-  const agent = await source.account().catch(unreachable);
-  for (const name of newRepositories) await requireWritable(forge, name);
+  const platforms = await Platforms.connect(
+    readPlatformsEnvironment(process.env),
+    createLogger('up', given.logLevel),
+  );
+  for (const name of newRepositories) await requireWritable(platforms.forge(name), name);
 
   const state = await StateDirectory.open(given.stateDirectory);
   lifetime.onEnd(() => state.release());
@@ -43,8 +52,10 @@ export async function up(newRepositories: string[], lifetime: Lifetime): Promise
   if (!given.webhookSecret) env.GITHUB_WEBHOOK_SECRET = state.secret('webhook-secret');
 
   const repositories = await setUpStore(databaseUrl, newRepositories);
-  if (repositories.length === 0)
+  const [first] = repositories;
+  if (!first)
     throw new SetupError('No repository is set. Name one: npm start -- --repo owner/name');
+  const { committer: agent } = await platforms.forge(first).repository(first).catch(unreachable);
 
   // The two that nobody calls take any free port for their probes.
   const envOf = (name: ServiceName): NodeJS.ProcessEnv =>

@@ -1,9 +1,9 @@
 import type { ServiceConfig } from '#service';
-import type { GitHubConfig } from '#sources';
+import type { PlatformsConfig } from '#sources';
 
 export const ENGINE_CONFIG = Symbol('engine config');
 
-export interface EngineConfig extends ServiceConfig, GitHubConfig {
+export interface EngineConfig extends ServiceConfig, PlatformsConfig {
   adminToken: string;
   sweepMs: number;
 }

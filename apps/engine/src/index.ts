@@ -4,12 +4,12 @@ import { BullModule } from '@nestjs/bullmq';
 import {
   boot,
   port,
-  readEnvironment,
-  SERVICE_VARIABLES,
+  readPlatformsEnvironment,
+  readServiceEnvironment,
   VARIABLES,
   type RunningService,
 } from '#service';
-import { connectGitHub, Forge, Source } from '#sources';
+import { Platforms } from '#sources';
 import { ADMIN_CONTROLLERS, mountAdmin } from './admin/admin.js';
 import { QueueBoard } from './admin/queue-board.js';
 import { CommandsProcessor } from './commands/commands.processor.js';
@@ -24,25 +24,20 @@ import { Intake } from './intake/intake.js';
 import { SaveSettings } from './settings/save-settings.js';
 import { Grants } from './slots/grants.js';
 import { LostReplicas } from './slots/lost-replicas.js';
+import { Steering } from './tickets/steering.js';
 import { Transactions } from './transactions/transactions.js';
 
 export type { EngineConfig };
 
 export function configure(env: NodeJS.ProcessEnv): EngineConfig {
-  const { adminToken, githubUrl, githubToken, sweepMs } = VARIABLES;
-  return readEnvironment(env, {
-    ...SERVICE_VARIABLES,
-    port: port('SUPERAGENT_PORT', 8420),
-    adminToken,
-    githubUrl,
-    githubToken,
-    sweepMs,
-  });
+  const { adminToken, sweepMs } = VARIABLES;
+  const own = { port: port('SUPERAGENT_PORT', 8420), adminToken, sweepMs };
+  return { ...readServiceEnvironment(env, own), ...readPlatformsEnvironment(env) };
 }
 
 export function start(config: EngineConfig): Promise<RunningService> {
   return boot('engine', config, async ({ queues, log }) => {
-    const { source, forge } = await connectGitHub(config, log);
+    const platforms = await Platforms.connect(config, log);
     return {
       imports: [
         // This only finds the processors. Jobs are added through `Queues`, as in every service.
@@ -52,12 +47,11 @@ export function start(config: EngineConfig): Promise<RunningService> {
       controllers: ADMIN_CONTROLLERS,
       providers: [
         { provide: ENGINE_CONFIG, useValue: config },
-        { provide: Source, useValue: source },
-        { provide: Forge, useValue: forge },
+        { provide: Platforms, useValue: platforms },
         ...[Transactions, Dispatcher, Sweep, Grants, LostReplicas],
         ...[EventsProcessor, Intake, EventFailures],
         ...[CommandsProcessor, ...Object.values(HANDLERS)],
-        ...[QueueBoard, RetryParked, SaveSettings],
+        ...[QueueBoard, RetryParked, SaveSettings, Steering],
       ],
       mount: (app) => mountAdmin(app, config.adminToken),
     };

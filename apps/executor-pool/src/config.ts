@@ -1,11 +1,16 @@
 import type { ModelAccess } from '#agent';
 import type { ServiceConfig } from '#service';
-import type { GitHubConfig } from '#sources';
+import type { PlatformsConfig } from '#sources';
+import type { SandboxChoice } from '#workspace';
 
 export const POOL_CONFIG = Symbol('executor pool config');
 
-export interface ExecutorPoolConfig extends ServiceConfig, GitHubConfig, ModelAccess {
+export interface ExecutorPoolConfig extends ServiceConfig, PlatformsConfig, ModelAccess {
   stateDirectory: string;
   replica: string;
   leaseMs: number;
+  sandbox: SandboxChoice['wanted'];
+  bubblewrap: string;
+  /** Where the secrets that the settings name for `setup` are looked up. */
+  env: NodeJS.ProcessEnv;
 }

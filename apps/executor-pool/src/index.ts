@@ -1,56 +1,75 @@
 /** An executor replica runs Router and Executor Sessions. It changes domain state only by command. */
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
 import { connectModel } from '#agent';
-import { SETTINGS_STORED } from '#contracts';
+import { modelSettings, SetupError, type Log } from '#contracts';
 import { EffectWorkers } from '#effects';
 import { CommandClient } from '#queues';
 import {
   boot,
   port,
-  readEnvironment,
-  SERVICE_VARIABLES,
+  readPlatformsEnvironment,
+  readServiceEnvironment,
   VARIABLES,
   type RunningService,
 } from '#service';
-import { connectGitHub, Forge, Source } from '#sources';
-import { NoSandbox, Sandbox } from '#workspace';
+import { Platforms } from '#sources';
+import { chooseSandbox, Sandbox } from '#workspace';
 import { POOL_CONFIG, type ExecutorPoolConfig } from './config.js';
+import { Backgrounds } from './executor/backgrounds.js';
 import { Executors } from './executor/executors.js';
 import { Launcher } from './executor/launcher.js';
-import { Workspaces } from './executor/workspaces.js';
 import { Lease } from './replica/lease.js';
 import { Replica } from './replica/replica.js';
 import { Router } from './router/router.js';
+import { Budgets } from './session/budgets.js';
+import { Providers } from './session/providers.js';
 import { Sessions } from './session/sessions.js';
+import { Enclosures } from './workspaces/enclosures.js';
+import { Origins } from './workspaces/origins.js';
+import { Preparation } from './workspaces/preparation.js';
+import { Workspaces } from './workspaces/workspaces.js';
 
 export type { ExecutorPoolConfig };
 
 export function configure(env: NodeJS.ProcessEnv): ExecutorPoolConfig {
-  const { githubUrl, githubToken, model, modelUrl, modelKey, stateDirectory, replica, leaseMs } =
-    VARIABLES;
-  const own = {
-    githubUrl,
-    githubToken,
+  const {
     model,
     modelUrl,
     modelKey,
+    anthropicUrl,
+    anthropicKey,
     stateDirectory,
     replica,
     leaseMs,
+    sandbox,
+    bubblewrap,
+  } = VARIABLES;
+  const own = {
+    model,
+    modelUrl,
+    modelKey,
+    anthropicUrl,
+    anthropicKey,
+    stateDirectory,
+    replica,
+    leaseMs,
+    sandbox,
+    bubblewrap,
   };
-  const config = readEnvironment(env, {
-    ...SERVICE_VARIABLES,
-    port: port('SUPERAGENT_PORT', 8422),
-    ...own,
-  });
+  const config = {
+    ...readServiceEnvironment(env, { ...own, port: port('SUPERAGENT_PORT', 8422) }),
+    ...readPlatformsEnvironment(env),
+    env,
+  };
   // A model with no address stops start-up, rather than the first request.
-  connectModel(SETTINGS_STORED.execution.parse({}).model, config);
+  connectModel(modelSettings.parse({}), config);
   return config;
 }
 
 export function start(config: ExecutorPoolConfig): Promise<RunningService> {
-  return boot('executor-pool', config, async ({ database, queues, log }) => {
-    const { source, forge } = await connectGitHub(config, log);
-    const commands = await CommandClient.open(queues, `replica ${config.replica}`);
+  return boot('executor-pool', config, async ({ database, queues, log, secrets }) => {
+    const commands = await CommandClient.open(queues, `replica ${config.replica}`, secrets);
     const workers = new EffectWorkers({
       db: database.manager,
       queues,
@@ -61,13 +80,39 @@ export function start(config: ExecutorPoolConfig): Promise<RunningService> {
     return {
       providers: [
         { provide: POOL_CONFIG, useValue: config },
-        { provide: Source, useValue: source },
-        { provide: Forge, useValue: forge },
+        { provide: Platforms, useValue: await Platforms.connect(config, log) },
+        { provide: Sandbox, useValue: await openSandbox(config, log) },
         { provide: CommandClient, useValue: commands },
         { provide: EffectWorkers, useValue: workers },
-        { provide: Sandbox, useClass: NoSandbox },
-        ...[Replica, Lease, Sessions, Router, Executors, Launcher, Workspaces],
+        ...[Replica, Lease, Sessions, Budgets, Providers, Router],
+        ...[Executors, Launcher, Backgrounds, Workspaces, Preparation, Enclosures, Origins],
       ],
     };
   });
+}
+
+async function openSandbox(
+  { sandbox: wanted, bubblewrap, stateDirectory, secretFiles }: ExecutorPoolConfig,
+  log: Log,
+): Promise<Sandbox> {
+  // People keep a .env file beside the package.
+  const installation = dirname(createRequire(import.meta.url).resolve('#package.json'));
+  const hidden = [stateDirectory, installation, ...secretFiles];
+  const { sandbox, problem } = await chooseSandbox({
+    wanted,
+    bubblewrap,
+    hidden,
+    scratch: join(stateDirectory, 'probe'),
+  });
+  if (problem && wanted === 'bubblewrap') {
+    throw new SetupError(
+      `SUPERAGENT_SANDBOX asks for bubblewrap, which does not run here (${problem}). Install it, and allow user namespaces.`,
+    );
+  }
+  if (problem)
+    log.warn(
+      { problem },
+      "There is no sandbox, because bubblewrap does not run here. The model's commands run as this user",
+    );
+  return sandbox;
 }

@@ -3,8 +3,7 @@ import { raw } from 'express';
 import {
   boot,
   port,
-  readEnvironment,
-  SERVICE_VARIABLES,
+  readServiceEnvironment,
   VARIABLES,
   type RunningService,
   type ServiceConfig,
@@ -17,8 +16,7 @@ export interface IngestConfig extends ServiceConfig {
 }
 
 export function configure(env: NodeJS.ProcessEnv): IngestConfig {
-  return readEnvironment(env, {
-    ...SERVICE_VARIABLES,
+  return readServiceEnvironment(env, {
     port: port('SUPERAGENT_WEBHOOK_PORT', 8421),
     webhookSecret: VARIABLES.webhookSecret,
   });

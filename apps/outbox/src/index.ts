@@ -4,34 +4,28 @@ import { CommandClient } from '#queues';
 import {
   boot,
   port,
-  readEnvironment,
-  SERVICE_VARIABLES,
+  readPlatformsEnvironment,
+  readServiceEnvironment,
   VARIABLES,
   type RunningService,
   type ServiceConfig,
 } from '#service';
-import { connectGitHub, Source, type GitHubConfig } from '#sources';
+import { Platforms, type PlatformsConfig } from '#sources';
 import { Replies } from './replies.js';
 
-export interface OutboxConfig extends ServiceConfig, GitHubConfig {
+export interface OutboxConfig extends ServiceConfig, PlatformsConfig {
   leaseMs: number;
 }
 
 export function configure(env: NodeJS.ProcessEnv): OutboxConfig {
-  const { githubUrl, githubToken, leaseMs } = VARIABLES;
-  return readEnvironment(env, {
-    ...SERVICE_VARIABLES,
-    port: port('SUPERAGENT_PORT', 8423),
-    githubUrl,
-    githubToken,
-    leaseMs,
-  });
+  const own = { port: port('SUPERAGENT_PORT', 8423), leaseMs: VARIABLES.leaseMs };
+  return { ...readServiceEnvironment(env, own), ...readPlatformsEnvironment(env) };
 }
 
 export function start(config: OutboxConfig): Promise<RunningService> {
-  return boot('outbox', config, async ({ database, queues, log }) => {
-    const { source } = await connectGitHub(config, log);
-    const commands = await CommandClient.open(queues, 'outbox');
+  return boot('outbox', config, async ({ database, queues, log, secrets }) => {
+    const platforms = await Platforms.connect(config, log);
+    const commands = await CommandClient.open(queues, 'outbox', secrets);
     const workers = new EffectWorkers({
       db: database.manager,
       queues,
@@ -42,7 +36,7 @@ export function start(config: OutboxConfig): Promise<RunningService> {
     return {
       providers: [
         Replies,
-        { provide: Source, useValue: source },
+        { provide: Platforms, useValue: platforms },
         { provide: EffectWorkers, useValue: workers },
       ],
     };

@@ -4,8 +4,9 @@ import {
   type OnApplicationBootstrap,
 } from '@nestjs/common';
 import { DataSource } from 'typeorm';
+import { Secrets } from '#contracts';
 import { EffectWorkers, type Done, type EffectRun } from '#effects';
-import { Source } from '#sources';
+import { Platforms } from '#sources';
 import { TABLES } from '#store';
 
 const CONVERSATIONS_AT_ONCE = 8;
@@ -14,7 +15,8 @@ const CONVERSATIONS_AT_ONCE = 8;
 export class Replies implements OnApplicationBootstrap, BeforeApplicationShutdown {
   constructor(
     private readonly database: DataSource,
-    private readonly source: Source,
+    private readonly platforms: Platforms,
+    private readonly secrets: Secrets,
     private readonly workers: EffectWorkers,
   ) {}
 
@@ -28,10 +30,12 @@ export class Replies implements OnApplicationBootstrap, BeforeApplicationShutdow
 
   private async send({ effect, signal }: EffectRun<'reply'>): Promise<Done> {
     const db = this.database.manager;
-    const message = await db.findOneByOrFail(TABLES.message, { id: effect.payload.messageId });
+    const message = this.secrets.redact(
+      await db.findOneByOrFail(TABLES.message, { id: effect.payload.messageId }),
+    );
     const thread = await db.findOneByOrFail(TABLES.thread, { id: message.threadId });
     return {
-      sending: await this.source.ensureSent({
+      sending: await this.platforms.source(thread.source).ensureSent({
         thread,
         message,
         maybeSent: effect.runs > 1,

@@ -1,5 +1,6 @@
 /** The model runtime, behind an interface small enough to put another one behind. */
-export { connectModel, ModelError, type Model, type ModelAccess } from './model.js';
-export * from './summary.js';
+export * from './complete.js';
+export * from './model-error.js';
+export { connectModel, type Model, type ModelAccess } from './model.js';
 export * from './tool.js';
 export * from './turn.js';

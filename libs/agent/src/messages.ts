@@ -95,7 +95,12 @@ function toPart(block: Block): Part {
     case 'text':
       return { type: 'text', text: block.text };
     case 'thinking':
-      return { type: 'thinking', text: block.thinking, signature: block.thinkingSignature };
+      return {
+        type: 'thinking',
+        text: block.thinking,
+        signature: block.thinkingSignature,
+        encrypted: block.redacted,
+      };
     case 'toolCall':
       return {
         type: 'call',
@@ -111,7 +116,12 @@ function toBlock(part: Part): Block {
     case 'text':
       return part;
     case 'thinking':
-      return { type: 'thinking', thinking: part.text, thinkingSignature: part.signature };
+      return {
+        type: 'thinking',
+        thinking: part.text,
+        thinkingSignature: part.signature,
+        redacted: part.encrypted,
+      };
     case 'call':
       return { type: 'toolCall', id: part.id, name: part.tool, arguments: part.arguments };
   }

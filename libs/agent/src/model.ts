@@ -1,21 +1,28 @@
-import {
-  isContextOverflow,
-  isRetryableAssistantError,
-  type AssistantMessage,
-  type Model as PiModel,
-  type SimpleStreamOptions,
+import type {
+  Api,
+  AssistantMessageEventStream,
+  Model as PiModel,
+  SimpleStreamOptions,
+  TranscriptContext,
 } from '@earendil-works/pi-ai';
+import { anthropicMessagesApi } from '@earendil-works/pi-ai/api/anthropic-messages.lazy';
+import { openAICompletionsApi } from '@earendil-works/pi-ai/api/openai-completions.lazy';
+import { anthropicProvider } from '@earendil-works/pi-ai/providers/anthropic';
 import { deepseekProvider } from '@earendil-works/pi-ai/providers/deepseek';
 import { SetupError, type ModelSettings } from '#contracts';
 
 const LONGEST_REPLY_TOKENS = 32_000;
-const KNOWN_MODELS = deepseekProvider().getModels();
+const DEEPSEEK_MODELS = deepseekProvider().getModels();
+const ANTHROPIC_MODELS = anthropicProvider().getModels();
+const FREE = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
 
-/** The deployment's provider, and the model to use where no setting names one. */
+/** The deployment's providers, and the model to use where no setting names one. */
 export interface ModelAccess {
   model: string;
   modelUrl: string | undefined;
   modelKey: string;
+  anthropicUrl: string | undefined;
+  anthropicKey: string | undefined;
 }
 
 export interface Model {
@@ -23,69 +30,112 @@ export interface Model {
   contextTokens: number;
   seesImages: boolean;
   /** For this library alone. */
-  wire: { model: PiModel<'openai-completions'>; options: SimpleStreamOptions };
+  wire: {
+    model: PiModel<Api>;
+    stream: (
+      context: TranscriptContext,
+      options?: SimpleStreamOptions,
+    ) => AssistantMessageEventStream;
+  };
 }
 
-export class ModelError extends Error {
-  readonly kind: 'transient' | 'overflow' | 'refused';
-
-  constructor(reply: AssistantMessage, { wire }: Model) {
-    const { apiKey = '' } = wire.options;
-    // Some providers quote the key that they refuse.
-    super((reply.errorMessage ?? 'The model gave no reply.').replaceAll(apiKey, '[key]'));
-    this.kind = isContextOverflow(reply)
-      ? 'overflow'
-      : isRetryableAssistantError(reply)
-        ? 'transient'
-        : 'refused';
-  }
-}
-
-/** DeepSeek's models are known, with their limits and prices. Any other needs its address. */
+/** DeepSeek's and Anthropic's models are known, with their limits and prices. Any other needs its address. */
 export function connectModel(settings: ModelSettings, access: ModelAccess): Model {
   const name = settings.name ?? access.model;
-  const known = KNOWN_MODELS.find(({ id }) => id === name);
-  const baseUrl = access.modelUrl ?? known?.baseUrl;
-  if (!baseUrl) {
-    const names = KNOWN_MODELS.map(({ id }) => id).join(' or ');
-    throw new SetupError(
-      `The model ${name} needs SUPERAGENT_MODEL_URL. Set that to its OpenAI-compatible API, or set SUPERAGENT_MODEL to ${names}.`,
-    );
-  }
+  const isAnthropic = (settings.api ?? apiOf(name)) === 'anthropic';
+  const { url, key } = providerOf(name, isAnthropic, access);
+  const described = isAnthropic ? anthropicModel(name, url) : compatibleModel(name, url);
 
-  const described = known ?? compatibleModel(name, baseUrl);
+  const { prices } = settings;
   const contextTokens = settings.contextTokens ?? described.contextWindow;
   const seesImages = settings.seesImages ?? described.input.includes('image');
-  const model: PiModel<'openai-completions'> = {
+  const model: PiModel<Api> = {
     ...described,
-    baseUrl,
     input: seesImages ? ['text', 'image'] : ['text'],
+    cost: prices
+      ? {
+          input: prices.input,
+          output: prices.output,
+          cacheRead: prices.cachedInput,
+          cacheWrite: prices.input,
+        }
+      : described.cost,
     maxTokens: Math.min(described.maxTokens, LONGEST_REPLY_TOKENS, Math.floor(contextTokens / 4)),
-    // A gateway hides who is behind it, and only OpenAI knows the developer role.
-    compat: { ...described.compat, supportsStore: false, supportsDeveloperRole: false },
   };
-  const options = {
-    apiKey: access.modelKey,
-    identity: { attribution: null },
-    maxRetries: 0,
-    timeoutMs: 300_000,
+  const api = isAnthropic ? anthropicMessagesApi() : openAICompletionsApi();
+  const ours = { apiKey: key, identity: { attribution: null }, maxRetries: 0, timeoutMs: 300_000 };
+  return {
+    name,
+    contextTokens,
+    seesImages,
+    wire: {
+      model,
+      stream: (context, options) => api.streamSimple(model, context, { ...options, ...ours }),
+    },
   };
-  return { name, contextTokens, seesImages, wire: { model, options } };
 }
 
-function compatibleModel(id: string, baseUrl: string): PiModel<'openai-completions'> {
-  const isOpenAi = new URL(baseUrl).hostname === 'api.openai.com';
-  return {
-    id,
-    name: id,
-    api: 'openai-completions',
-    provider: 'compatible',
-    baseUrl,
-    reasoning: false,
-    input: ['text'],
-    cost: { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 },
-    contextWindow: 128_000,
-    maxTokens: 16_000,
-    compat: { maxTokensField: isOpenAi ? 'max_completion_tokens' : 'max_tokens' },
+function apiOf(name: string): 'anthropic' | 'openai' {
+  return name.startsWith('claude-') ? 'anthropic' : 'openai';
+}
+
+/** A key goes only to the address that it was given with, or else to the provider of the default model. */
+function providerOf(
+  name: string,
+  isAnthropic: boolean,
+  access: ModelAccess,
+): { url: string | undefined; key: string } {
+  const { model, modelUrl, modelKey, anthropicUrl, anthropicKey } = access;
+  if (isAnthropic && anthropicKey) return { url: anthropicUrl, key: anthropicKey };
+  const keyIsAnthropics = apiOf(model) === 'anthropic' && !anthropicKey;
+  if (modelUrl || isAnthropic === keyIsAnthropics) return { url: modelUrl, key: modelKey };
+  throw new SetupError(
+    `${name} and ${model} have different providers. Put Anthropic's key in SUPERAGENT_ANTHROPIC_KEY, and the other's in SUPERAGENT_MODEL_KEY.`,
+  );
+}
+
+function anthropicModel(id: string, url: string | undefined): PiModel<Api> {
+  const known = ANTHROPIC_MODELS.find((model) => model.id === id);
+  const described = known ?? {
+    ...unknownModel(id),
+    api: 'anthropic-messages',
+    provider: 'anthropic',
+    input: ['text' as const, 'image' as const],
   };
+  return { ...described, baseUrl: url ?? 'https://api.anthropic.com' };
+}
+
+function compatibleModel(id: string, url: string | undefined): PiModel<'openai-completions'> {
+  const known = DEEPSEEK_MODELS.find((model) => model.id === id);
+  const baseUrl = url ?? known?.baseUrl;
+  if (!baseUrl) {
+    const names = DEEPSEEK_MODELS.map((model) => model.id).join(', ');
+    throw new SetupError(
+      `The model ${id} needs SUPERAGENT_MODEL_URL. Set that to its OpenAI-compatible API, or set SUPERAGENT_MODEL to ${names} or a Claude model.`,
+    );
+  }
+  const maxTokensField =
+    new URL(baseUrl).hostname === 'api.openai.com' ? 'max_completion_tokens' : 'max_tokens';
+  return {
+    ...(known ?? {
+      ...unknownModel(id),
+      api: 'openai-completions',
+      provider: 'compatible',
+      input: ['text'],
+    }),
+    baseUrl,
+    // A gateway hides who is behind it, and only OpenAI knows the developer role.
+    compat: {
+      maxTokensField,
+      ...known?.compat,
+      supportsStore: false,
+      supportsDeveloperRole: false,
+    },
+  };
+}
+
+function unknownModel(
+  id: string,
+): Pick<PiModel<Api>, 'id' | 'name' | 'reasoning' | 'cost' | 'contextWindow' | 'maxTokens'> {
+  return { id, name: id, reasoning: false, cost: FREE, contextWindow: 128_000, maxTokens: 16_000 };
 }

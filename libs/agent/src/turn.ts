@@ -1,10 +1,10 @@
 import { Agent, type AgentMessage, type AgentTool } from '@earendil-works/pi-agent-core';
 import { contentText, type AssistantMessage } from '@earendil-works/pi-ai';
-import { streamSimple } from '@earendil-works/pi-ai/api/openai-completions';
 import { z } from 'zod';
-import type { HistoryEntry } from '#contracts';
+import { abridge, type HistoryEntry } from '#contracts';
 import { fromReply, fromResult, toMessage } from './messages.js';
-import { ModelError, type Model } from './model.js';
+import { ModelError } from './model-error.js';
+import type { Model } from './model.js';
 import type { Tool } from './tool.js';
 
 export interface Turn {
@@ -55,7 +55,11 @@ export async function runTurn({
       const { text, endsTurn } =
         typeof result === 'string' ? { text: result, endsTurn: false } : result;
       seen.concluded ||= endsTurn;
-      return { content: [{ type: 'text', text }], details: undefined };
+      // No one result may fill a small context: compaction keeps the newest whole.
+      return {
+        content: [{ type: 'text', text: abridge(text, model.contextTokens / 2) }],
+        details: undefined,
+      };
     };
 
   const agent = new Agent({
@@ -68,8 +72,7 @@ export async function runTurn({
       messages: [{ role: 'user', content: '', timestamp: 0 }],
     },
     toolExecution: 'sequential',
-    streamFn: (_model, transcript, options) =>
-      streamSimple(model.wire.model, transcript, { ...options, ...model.wire.options }),
+    streamFn: (_model, transcript, options) => model.wire.stream(transcript, options),
     prepareRequest: async (request) => {
       const history = (await ours(context())).map((entry) => toMessage(entry, model));
       return {
@@ -100,7 +103,7 @@ export async function runTurn({
 
   signal.throwIfAborted();
   if (seen.thrown) throw seen.thrown.error;
-  if (seen.reply && !succeeded(seen.reply)) throw new ModelError(seen.reply, model);
+  if (seen.reply && !succeeded(seen.reply)) throw new ModelError(seen.reply);
   return {
     concluded: seen.concluded,
     lastWords: seen.reply ? contentText(seen.reply.content) : '',

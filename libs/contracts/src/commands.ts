@@ -1,5 +1,12 @@
 import { z } from 'zod';
-import { HOST_FAILURES, REPORT_STATUSES, type Answer, type Proposal, type Thread } from '#domain';
+import {
+  HOST_FAILURES,
+  MEASURES,
+  REPORT_STATUSES,
+  type Answer,
+  type Proposal,
+  type Thread,
+} from '#domain';
 import { text, words } from './text.js';
 
 const ticketId = z.int32().positive();
@@ -17,7 +24,7 @@ const proposal = z.discriminatedUnion('action', [
     message: words,
   }),
   z.object({ action: z.literal('attach'), ...cited, ticketId, message: words }),
-  z.object({ action: z.literal('stop'), ...cited, ticketId }),
+  z.object({ action: z.literal(['stop', 'status']), ...cited, ticketId }),
   z.object({ action: z.literal('answer'), ...cited, message: words }),
   z.object({ action: z.literal('ignore'), ...cited }),
 ]) satisfies z.ZodType<Proposal>;
@@ -47,7 +54,7 @@ export type PullRequestThread = z.infer<typeof pullRequestThread>;
 const effectRun = { effectId: z.string(), generation: z.int(), claim: z.string() };
 
 const sending = z.discriminatedUnion('sent', [
-  z.object({ sent: z.literal(true), url: text }),
+  z.object({ sent: z.literal(true), url: text.nullable() }),
   z.object({ sent: z.literal(false), reason: text }),
 ]);
 
@@ -73,11 +80,14 @@ export const COMMANDS = {
     unpushedCommits: z.int(),
   }),
   'ticket.stop': z.object({ ticketId, triggerId: text }),
+  'ticket.subagent-done': z.object({ ticketId }),
   'ticket.turn-ended': z.object({
     ...fenced,
-    end: z.union([
-      z.object({ failure: z.null(), lastWords: text }),
-      z.object({ failure: z.enum(HOST_FAILURES), detail: text }),
+    end: z.discriminatedUnion('how', [
+      z.object({ how: z.literal('finished'), lastWords: text }),
+      z.object({ how: z.literal('failed'), failure: z.enum(HOST_FAILURES), detail: text }),
+      z.object({ how: z.literal('timed-out'), killed: z.array(text), living: z.array(text) }),
+      z.object({ how: z.literal('over-budget'), measure: z.enum(MEASURES) }),
     ]),
   }),
 };

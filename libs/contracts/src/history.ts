@@ -17,7 +17,12 @@ const usage = z.object({
 const part = z.discriminatedUnion('type', [
   z.object({ type: z.literal('text'), text: z.string() }),
   /** The signature is whatever the provider needs in order to take its reasoning back. */
-  z.object({ type: z.literal('thinking'), text: z.string(), signature: z.string().optional() }),
+  z.object({
+    type: z.literal('thinking'),
+    text: z.string(),
+    signature: z.string().optional(),
+    encrypted: z.boolean().optional(),
+  }),
   z.object({
     type: z.literal('call'),
     id: z.string(),

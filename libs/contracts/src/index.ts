@@ -5,5 +5,6 @@ export * from './errors.js';
 export * from './history.js';
 export * from './jobs.js';
 export * from './log.js';
+export * from './secrets.js';
 export * from './settings.js';
 export * from './text.js';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { EventEmitter, once } from 'node:events';
-import type { CommandAnswer, CommandBody, CommandName, CommandReply } from '#contracts';
+import type { CommandAnswer, CommandBody, CommandName, CommandReply, Secrets } from '#contracts';
 import type { Queues } from './queues.js';
 
 const REPEAT_MS = 1000;
@@ -19,11 +19,12 @@ export class CommandClient {
   private constructor(
     private readonly queues: Queues,
     private readonly actor: string,
+    private readonly secrets: Secrets,
     private readonly channel: string,
   ) {}
 
-  static async open(queues: Queues, actor: string): Promise<CommandClient> {
-    const client = new CommandClient(queues, actor, `superagent.answers.${randomUUID()}`);
+  static async open(queues: Queues, actor: string, secrets: Secrets): Promise<CommandClient> {
+    const client = new CommandClient(queues, actor, secrets, `superagent.answers.${randomUUID()}`);
     const subscriber = queues.connect();
     subscriber.on('message', (_channel: string, json: string) => {
       const reply = JSON.parse(json) as CommandReply;
@@ -39,7 +40,13 @@ export class CommandClient {
     { key, signal }: Sending,
   ): Promise<CommandAnswer<Name>> {
     signal.throwIfAborted();
-    const command = { name, key: `${name} ${key}`, actor: this.actor, body, replyTo: this.channel };
+    const command = {
+      name,
+      key: `${name} ${key}`,
+      actor: this.actor,
+      body: this.secrets.redact(body),
+      replyTo: this.channel,
+    };
     const replied = once(this.replies, `reply ${command.key}`, { signal });
     const repeat = setInterval(() => this.queues.addCommand(command), REPEAT_MS);
     try {

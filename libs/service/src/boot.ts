@@ -3,7 +3,7 @@ import type { DynamicModule, ModuleMetadata } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import type { NestExpressApplication } from '@nestjs/platform-express';
 import { DataSource } from 'typeorm';
-import { messageOf, SetupError } from '#contracts';
+import { messageOf, Secrets, SetupError } from '#contracts';
 import { Queues } from '#queues';
 import { openDatabase, requireMigrated } from '#store';
 import type { ServiceConfig } from './config.js';
@@ -21,6 +21,7 @@ export interface Foundation {
   database: DataSource;
   queues: Queues;
   log: Logger;
+  secrets: Secrets;
 }
 
 export interface Blueprint extends ModuleMetadata {
@@ -37,7 +38,8 @@ export async function boot(
   config: ServiceConfig,
   design: (foundation: Foundation) => Blueprint | Promise<Blueprint>,
 ): Promise<RunningService> {
-  const log = createLogger(name, config.logLevel);
+  const secrets = new Secrets(config.secrets);
+  const log = createLogger(name, config.logLevel, secrets);
   const closers: (() => Promise<unknown>)[] = [];
   const stop = async (): Promise<void> => {
     for (const close of closers.splice(0).reverse()) await close();
@@ -55,7 +57,7 @@ export async function boot(
       imports,
       controllers = [],
       providers = [],
-    } = await design({ database, queues, log });
+    } = await design({ database, queues, log, secrets });
     const root: DynamicModule = {
       module: ServiceModule,
       imports,
@@ -64,6 +66,7 @@ export async function boot(
         { provide: DataSource, useValue: database },
         { provide: Queues, useValue: queues },
         { provide: Logger, useValue: log },
+        { provide: Secrets, useValue: secrets },
         { provide: METRICS_TOKEN, useValue: config.adminToken ?? null },
         ...providers,
       ],

@@ -1,7 +1,7 @@
 import { homedir, hostname } from 'node:os';
 import { join, resolve } from 'node:path';
 import { z } from 'zod';
-import { optional, type Variable } from './environment.js';
+import { optional, readEnvironment, type Values, type Variable } from './environment.js';
 
 const url = (protocol: RegExp): z.ZodString =>
   z.string().refine((value) => protocol.test(URL.parse(value)?.protocol ?? ''));
@@ -81,6 +81,27 @@ export const VARIABLES = {
     schema: milliseconds.default(15_000),
     fix: 'a number of milliseconds, at least 50',
   },
+  sandbox: {
+    name: 'SUPERAGENT_SANDBOX',
+    schema: z.enum(['auto', 'bubblewrap', 'none']).default('auto'),
+    fix: 'auto, bubblewrap or none',
+  },
+  bubblewrap: {
+    name: 'SUPERAGENT_BWRAP',
+    schema: z.string().default('bwrap'),
+    fix: "the path of bubblewrap's program",
+  },
+  github: {
+    name: 'SUPERAGENT_GITHUB',
+    schema: z.stringbool().default(true),
+    fix: 'on, or off to work on local repositories alone',
+  },
+  mergeToken: {
+    name: 'GITHUB_MERGE_TOKEN',
+    secret: true,
+    schema: token.optional(),
+    fix: 'a token of a second account that may merge',
+  },
   githubUrl: {
     name: 'GITHUB_API_URL',
     schema: httpUrl.default('https://api.github.com'),
@@ -114,9 +135,20 @@ export const VARIABLES = {
     schema: token,
     fix: "the model provider's API key (any word, for a server that needs none)",
   },
+  anthropicUrl: {
+    name: 'SUPERAGENT_ANTHROPIC_URL',
+    schema: httpUrl.optional(),
+    fix: "the address of Anthropic's API, or of a gateway to it",
+  },
+  anthropicKey: {
+    name: 'SUPERAGENT_ANTHROPIC_KEY',
+    secret: true,
+    schema: token.optional(),
+    fix: 'an Anthropic API key',
+  },
 } satisfies Record<string, Variable<unknown>>;
 
-export const SERVICE_VARIABLES = {
+const SERVICE_VARIABLES = {
   databaseUrl: VARIABLES.databaseUrl,
   redisUrl: VARIABLES.redisUrl,
   host: VARIABLES.host,
@@ -132,4 +164,42 @@ export interface ServiceConfig {
   logLevel: string;
   /** Guards the metrics, and the engine's API. */
   adminToken: string | undefined;
+  /** Every secret in the environment, whether this service needs it or not. */
+  secrets: string[];
+  secretFiles: string[];
+}
+
+export function readServiceEnvironment<Own extends Record<string, Variable<unknown>>>(
+  env: NodeJS.ProcessEnv,
+  own: Own,
+): Omit<ServiceConfig, 'port' | keyof Own> & Values<Own> {
+  const values = readEnvironment(env, { ...SERVICE_VARIABLES, ...own });
+  const secret = Object.values<Variable<unknown>>(VARIABLES).filter((variable) => variable.secret);
+  const found = readEnvironment(
+    env,
+    Object.fromEntries(
+      secret.map((variable) => [variable.name, { ...variable, schema: z.string().optional() }]),
+    ),
+  );
+  // Of a store's URL, the secret is its password.
+  const secrets = Object.entries(found).flatMap(
+    ([name, value]) => (name.endsWith('_URL') ? URL.parse(value ?? '')?.password : value) || [],
+  );
+  const secretFiles = secret
+    .flatMap(({ name }) => env[`${name}_FILE`] || [])
+    .map((file) => resolve(file));
+  return { ...values, secrets, secretFiles } as Omit<ServiceConfig, 'port' | keyof Own> &
+    Values<Own>;
+}
+
+/** The services that talk to the platforms all read these. */
+export function readPlatformsEnvironment(env: NodeJS.ProcessEnv): {
+  github: { url: string; token: string; mergeToken?: string } | null;
+} {
+  const { github, githubUrl: url, githubToken: token, mergeToken } = VARIABLES;
+  return {
+    github: readEnvironment(env, { github }).github
+      ? readEnvironment(env, { url, token, mergeToken })
+      : null,
+  };
 }

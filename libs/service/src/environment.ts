@@ -11,7 +11,7 @@ export interface Variable<Value> {
   secret?: true;
 }
 
-type Values<Variables> = {
+export type Values<Variables> = {
   [Key in keyof Variables]: Variables[Key] extends Variable<infer Value> ? Value : never;
 };
 

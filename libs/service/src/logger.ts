@@ -1,5 +1,5 @@
 import { pino } from 'pino';
-import { messageOf, type Log } from '#contracts';
+import { messageOf, type Log, type Secrets } from '#contracts';
 
 /** The injection token for a service's log. */
 export abstract class Logger implements Log {
@@ -10,7 +10,7 @@ export abstract class Logger implements Log {
 }
 
 /** JSON lines on stderr. An error gives only its message and stack: its fields can hold a request's headers. */
-export function createLogger(service: string, level: string): Logger {
+export function createLogger(service: string, level: string, secrets?: Secrets): Logger {
   const error = (thrown: unknown): object => ({
     message: messageOf(thrown),
     stack: thrown instanceof Error ? thrown.stack : undefined,
@@ -20,6 +20,7 @@ export function createLogger(service: string, level: string): Logger {
       level,
       base: { service },
       serializers: { error },
+      hooks: { streamWrite: (line) => secrets?.redact(line) ?? line },
       formatters: { level: (name) => ({ level: name }) },
     },
     process.stderr,

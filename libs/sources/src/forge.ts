@@ -1,11 +1,25 @@
 import type { PullRequestThread } from '#contracts';
+import type { MergeFacts } from '#domain';
 
 export interface Repository {
   defaultBranch: string;
   /** `authorization` is an HTTP header's value, for the host's git alone. */
-  remote: { url: string; authorization: string };
+  remote: { url: string; authorization: string | null };
+  /** The agent's account there. */
   committer: { name: string; email: string };
   writable: boolean;
+}
+
+/** A place where repositories live. */
+export interface Forge {
+  /** The Source on which its issues are discussed. */
+  readonly source: string;
+  /** Where the files are that say what CI runs, with the repository's secrets. */
+  readonly workflowPaths: string[];
+  readonly pulls: PullRequests | null;
+  repository(name: string): Promise<Repository>;
+  /** The repository of this Forge that a submodule's URL in `parent` names, if it names one. */
+  repositoryAt(url: string, parent: string): string | null;
 }
 
 export interface PullRequestDraft {
@@ -16,19 +30,29 @@ export interface PullRequestDraft {
   body: string;
 }
 
-/** A place where repositories and pull requests live. */
-export abstract class Forge {
+export interface AutoMerge {
+  /** It is enabled for this commit alone. */
+  headCommit: string;
+  method: 'squash' | 'merge' | 'rebase';
+}
+
+export interface PullRequests {
   /** Matches the paths where a pull request template may be. */
-  abstract readonly templatePath: RegExp;
-  abstract repository(name: string): Promise<Repository>;
-  abstract pullRequestRef(number: number): string;
-  abstract readPullRequest(repository: string, number: number): Promise<PullRequestThread>;
+  readonly templatePath: RegExp;
+  /** Whether there is a second account to merge as. */
+  readonly canAutoMerge: boolean;
+  headRef(number: number): string;
+  read(repository: string, number: number): Promise<PullRequestThread>;
   /** Adopts and updates the branch's open pull request if it has one, so it is safe to repeat. */
-  abstract ensurePullRequest(draft: PullRequestDraft): Promise<PullRequestThread>;
-  /** Asks only someone who has been neither asked nor heard from. False if they cannot be asked. */
-  abstract ensureReviewRequested(
+  ensureOpen(draft: PullRequestDraft): Promise<PullRequestThread>;
+  /** Asks only someone who has not reviewed yet. False if they cannot be asked. */
+  ensureReviewRequested(repository: string, number: number, reviewer: string): Promise<boolean>;
+  mergeFacts(repository: string, number: number): Promise<MergeFacts>;
+  enableAutoMerge(
     repository: string,
     number: number,
-    reviewer: string,
-  ): Promise<boolean>;
+    how: AutoMerge,
+  ): Promise<'enabled' | 'merged'>;
+  /** For every open pull request from the branch. True if one had it enabled. */
+  ensureNoAutoMerge(repository: string, branch: string): Promise<boolean>;
 }

@@ -40,12 +40,11 @@ export interface Outgoing {
 }
 
 /** A place where people talk. A call that fails for everyone throws an `Outage`. */
-export abstract class Source {
-  /** The agent's own identity there. */
-  abstract account(): Promise<Sender>;
-  abstract normalise(event: RawEvent): Promise<Normalised>;
-  abstract readConversation(repository: string, number: number): Promise<Conversation>;
+export interface Source {
+  normalise(event: RawEvent & { receivedAt: Date }): Promise<Normalised>;
+  /** Null where there is nothing but the Triggers themselves. */
+  readConversation(repository: string, number: number): Promise<Conversation | null>;
   /** Gives the reason instead, for an image that cannot be used. */
-  abstract downloadImage(url: string): Promise<Image | string>;
-  abstract ensureSent(outgoing: Outgoing): Promise<Sending>;
+  downloadImage(url: string): Promise<Image | string>;
+  ensureSent(outgoing: Outgoing): Promise<Sending>;
 }

@@ -5,6 +5,7 @@ export interface Lease {
   lease: string;
   name: string;
   slots: number;
+  sandbox: string;
   ms: number;
 }
 
@@ -14,7 +15,7 @@ export interface Lease {
  */
 export function takeLease(
   db: Db,
-  { lease, name, slots, ms }: Lease,
+  { lease, name, slots, sandbox, ms }: Lease,
   { evict }: { evict: boolean },
 ): Promise<boolean> {
   return db.transaction(async (tx) => {
@@ -26,10 +27,10 @@ export function takeLease(
       );
     const taken = await rows(
       tx,
-      `INSERT INTO replicas (lease, name, slots, expires_at)
-       SELECT $1, $2, $3, now() + $4 * interval '1 ms'
+      `INSERT INTO replicas (lease, name, slots, sandbox, expires_at)
+       SELECT $1, $2, $3, $5, now() + $4 * interval '1 ms'
        WHERE NOT EXISTS (SELECT FROM replicas WHERE name = $2 AND expires_at > now()) RETURNING lease`,
-      [lease, name, slots, ms],
+      [lease, name, slots, ms, sandbox],
     );
     return taken.length > 0;
   });
@@ -54,10 +55,10 @@ export async function endLease(db: Db, lease: string): Promise<void> {
   await db.query(`UPDATE replicas SET expires_at = now() WHERE lease = $1`, [lease]);
 }
 
-export function liveHosts(db: Db): Promise<Host[]> {
+export function liveHosts(db: Db): Promise<(Host & { sandbox: string })[]> {
   return rows(
     db,
-    `SELECT r.name, r.lease, r.slots,
+    `SELECT r.name, r.lease, r.slots, r.sandbox,
             (SELECT count(*)::integer FROM tickets t WHERE t.slot = 'held' AND t.lease = r.lease) AS held
      FROM replicas r WHERE r.expires_at > now() AND NOT r.draining ORDER BY r.name`,
   );

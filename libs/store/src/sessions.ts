@@ -1,9 +1,9 @@
 import {
   HISTORY_FORMAT,
   historyEntry,
+  modelSettings,
   type ModelSettings,
   type NumberedEntry,
-  type Usage,
 } from '#contracts';
 import { row, rows, type Db } from './database.js';
 
@@ -27,8 +27,9 @@ export async function openSession(
     id,
     model,
   ]);
-  return (await row<{ model: ModelSettings }>(db, `SELECT model FROM sessions WHERE id = $1`, [id]))
-    .model;
+  return modelSettings.parse(
+    (await row<{ model: unknown }>(db, `SELECT model FROM sessions WHERE id = $1`, [id])).model,
+  );
 }
 
 /** Holds a Router Session for as long as the claim lives. False while another claim holds it. */
@@ -73,33 +74,13 @@ export async function appendHistory(
 ): Promise<boolean> {
   const [holder, proof] =
     'claim' in fence
-      ? [`sessions WHERE id = $1 AND holder = $8`, [fence.claim]]
-      : [`tickets WHERE id = $8 AND epoch = $9 AND slot = 'held'`, [fence.ticketId, fence.epoch]];
+      ? [`sessions WHERE id = $1 AND holder = $7`, [fence.claim]]
+      : [`tickets WHERE id = $7 AND epoch = $8 AND slot = 'held'`, [fence.ticketId, fence.epoch]];
   const appended = await rows(
     db,
-    `INSERT INTO history (session_id, number, format, role, entry, usage, input_id)
-     SELECT $1, $2, $3, $4, $5, $6, $7 FROM ${holder} FOR SHARE RETURNING number`,
-    [
-      sessionId,
-      number,
-      HISTORY_FORMAT,
-      entry.role,
-      JSON.stringify(entry),
-      'usage' in entry ? entry.usage : null,
-      inputId,
-      ...proof,
-    ],
+    `INSERT INTO history (session_id, number, format, role, entry, input_id)
+     SELECT $1, $2, $3, $4, $5, $6 FROM ${holder} FOR SHARE RETURNING number`,
+    [sessionId, number, HISTORY_FORMAT, entry.role, JSON.stringify(entry), inputId, ...proof],
   );
   return appended.length > 0;
-}
-
-export function sessionUsage(db: Db, sessionId: string): Promise<Usage & { calls: number }> {
-  const sums = ['inputTokens', 'cachedTokens', 'outputTokens', 'cost'].map(
-    (field) => `coalesce(sum((usage ->> '${field}')::float8), 0) AS "${field}"`,
-  );
-  return row(
-    db,
-    `SELECT count(usage)::integer AS calls, ${sums.join(', ')} FROM history WHERE session_id = $1`,
-    [sessionId],
-  );
 }

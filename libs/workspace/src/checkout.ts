@@ -1,21 +1,27 @@
 import type { Directory } from './directory.js';
 import type { Mirror, Remote } from './mirror.js';
-import { isObjectId, lines, LIST_REFS, parseMissing, parseRefs } from './refs.js';
+import { isObjectId, lines, LIST_REFS, parseRefs, trackingRef } from './refs.js';
 
 const LARGEST_PUSH_MB = 256;
 const LARGEST_SNAPSHOT_MB = 32;
+/** Under `refs/worktree/`, so that Tickets which are worktrees of one clone each have their own. */
+const SNAPSHOT_REF = 'refs/worktree/checkpoint';
 
-const UNBUNDLE = `file=$(mktemp .git/incoming.XXXXXX); trap 'rm -f "$file"' EXIT
-  cat >"$file"; git bundle unbundle "$file" >/dev/null`;
+const UNBUNDLE = `file=$(mktemp); trap 'rm -f "$file"' EXIT; cat >"$file"; git bundle unbundle "$file" >/dev/null`;
+/** A directory that was prepared empty may hold no repository, and git must not find one above it. */
+const UNLESS_EMPTY = '[ -e .git ] && git rev-parse --quiet --verify HEAD >/dev/null || exit 0;';
 
-export interface CheckoutPlan {
+export interface Origin {
+  mirror: Mirror;
   /** Asked afresh each time, since a credential may have expired. */
   remote: () => Promise<Remote>;
+}
+
+export interface CheckoutPlan {
   branch: string;
   base: string;
   /** A ref outside the branches to start from, such as the head of a fork's pull request. */
   startRef: string | null;
-  committer: { name: string; email: string };
 }
 
 /** Unpushed commits and uncommitted changes. The commit holds the working tree; its parent is HEAD. */
@@ -24,160 +30,169 @@ export interface Snapshot {
   bundle: Buffer;
 }
 
+export type Pushed =
+  | { result: 'pushed'; commit: string }
+  | { result: 'behind' }
+  | { result: 'protected'; files: string[] };
+
+export interface PushRules {
+  /** Files under these must be as the base or the branch already has them. */
+  protectedPaths: string[];
+  /** Runs when nothing else is in the way, just before the remote is written. */
+  beforePush: () => Promise<void>;
+}
+
+/**
+ * Brings a directory's `origin/` branches and tags up to date, making it a repository if need be,
+ * and names them. The working tree is left alone.
+ */
+export async function fetchInto(
+  directory: Directory,
+  { mirror, remote }: Origin,
+  plan: Partial<CheckoutPlan>,
+  signal: AbortSignal,
+): Promise<Set<string>> {
+  const list =
+    '[ -e .git ] || git init --quiet --initial-branch=unborn; git for-each-ref "$1" refs/remotes/origin refs/tags';
+  const have = parseRefs(await directory.text(list, [LIST_REFS], signal));
+  await using update = await mirror.update(
+    await remote(),
+    plan.startRef ? [plan.startRef] : [],
+    have,
+    signal,
+  );
+  if (update.bundle) await directory.script(UNBUNDLE, { stdin: update.bundle(), signal });
+
+  const wanted = new Map([...update.refs].map(([name, id]) => [trackingRef(name), id]));
+  // Its own branch stays, deleted or not, as the record of what was pushed.
+  const kept = ['HEAD', plan.branch].map((name) => `refs/remotes/origin/${String(name)}`);
+  const gone = [...have.keys()].filter(
+    (name) => name.startsWith('refs/remotes/') && !wanted.has(name) && !kept.includes(name),
+  );
+  const changed = [...wanted].filter(([name, id]) => have.get(name) !== id);
+  // Apart, because one transaction cannot both delete `a` and create `a/b`.
+  for (const orders of [
+    gone.map((name) => `delete ${name}`),
+    changed.map(([name, id]) => `update ${name} ${id}`),
+  ]) {
+    if (orders.length > 0)
+      await directory.script('git update-ref --stdin', { stdin: lines(orders), signal });
+  }
+  return new Set(wanted.keys());
+}
+
 /** A Ticket's git repository. It has no remote: the mirror fills its `origin/` refs, and pushes for it. */
 export class Checkout {
   constructor(
     private readonly directory: Directory,
-    private readonly mirror: Mirror,
+    private readonly origin: Origin,
     private readonly plan: CheckoutPlan,
   ) {}
 
   async exists(signal: AbortSignal): Promise<boolean> {
-    return (await this.text('[ ! -f .git/HEAD ] || echo yes', [], signal)) === 'yes';
+    return (await this.directory.text('[ ! -e .git ] || echo yes', [], signal)) === 'yes';
   }
 
-  /** Replaces whatever is in the directory. The branch goes on from the remote's, if that has it. */
-  async create(signal: AbortSignal): Promise<void> {
-    const { branch, base, startRef, committer } = this.plan;
-    await this.text(
-      `chmod -R u+w . 2>/dev/null || true
-       find . -mindepth 1 -maxdepth 1 -exec rm -rf -- {} +
-       git init --quiet --initial-branch=unborn; git config user.name "$1"; git config user.email "$2"`,
-      [committer.name, committer.email],
-      signal,
-    );
+  get baseRef(): string {
+    return `refs/remotes/origin/${this.plan.base}`;
+  }
+
+  /** Fetches, and names where the work starts: the branch goes on from the remote's, if that has it. */
+  async fetchStart(signal: AbortSignal): Promise<string> {
+    const { branch, base, startRef } = this.plan;
     const fetched = await this.fetch(signal);
-    const start = [startRef, `refs/heads/${branch}`, `refs/heads/${base}`]
-      .map((ref) => ref && trackingRef(ref))
-      .find((ref) => ref && fetched.has(ref));
+    const start = [startRef ?? [], `refs/heads/${branch}`, `refs/heads/${base}`]
+      .flat()
+      .map(trackingRef)
+      .find((ref) => fetched.has(ref));
     if (!start) throw new Error(`The repository has no branch ${base}. Push a first commit to it.`);
-    await this.text('git checkout --quiet --no-track -B "$1" "$2"', [branch, start], signal);
+    return start;
   }
 
-  /** Brings `origin/` and the tags up to date, and names them. The working tree is left alone. */
-  async fetch(signal: AbortSignal): Promise<Set<string>> {
-    const { remote, startRef, branch } = this.plan;
-    return this.mirror.refreshed(
-      await remote(),
-      startRef ? [startRef] : [],
+  async switchTo(ref: string, signal: AbortSignal): Promise<void> {
+    await this.directory.text(
+      'git checkout --quiet --force --no-track -B "$1" "$2"',
+      [this.plan.branch, ref],
       signal,
-      async (refs) => {
-        const have = parseRefs(
-          await this.text(
-            'git for-each-ref "$1" refs/remotes/origin refs/tags',
-            [LIST_REFS],
-            signal,
-          ),
-        );
-        const changed = [...refs].filter(([name, id]) => have.get(trackingRef(name)) !== id);
-        const wanted = new Set([...refs.keys()].map(trackingRef));
-        // Its own branch stays, deleted or not, as the record of what was pushed.
-        const gone = [...have.keys()].filter(
-          (name) =>
-            name.startsWith('refs/remotes/') &&
-            !wanted.has(name) &&
-            name !== `refs/remotes/origin/${branch}`,
-        );
-        const feed = async (script: string, items: string[]): Promise<string> =>
-          items.length > 0
-            ? (await this.directory.script(script, { stdin: lines(items), signal })).toString()
-            : '';
-
-        const missing = parseMissing(
-          await feed(
-            'git cat-file --batch-check',
-            changed.map(([, id]) => id),
-          ),
-        );
-        if (missing.size > 0) {
-          const names = changed.filter(([, id]) => missing.has(id)).map(([name]) => name);
-          await this.mirror.bundle(names, [...have.values()], signal, (stdin) =>
-            this.directory.script(UNBUNDLE, { stdin, signal }),
-          );
-        }
-        await feed(
-          'git update-ref --stdin',
-          gone.map((name) => `delete ${name}`),
-        );
-        await feed(
-          'git update-ref --stdin',
-          changed.map(([name, id]) => `update ${trackingRef(name)} ${id}`),
-        );
-        return wanted;
-      },
     );
   }
 
-  /** Pushes HEAD to the branch. Null if the remote's has commits that HEAD lacks; those are fetched. */
-  async push(signal: AbortSignal): Promise<string | null> {
-    const { remote, branch } = this.plan;
-    const head = await this.commitFrom('git rev-parse --verify "HEAD^{commit}"', signal);
-    if ((await this.mirror.missing([head], signal)).size > 0) {
-      // Cut against the base alone: the mirror is sure to have that.
-      await this.mirror.unbundle(await this.bundle('HEAD', LARGEST_PUSH_MB, signal), signal);
-    }
-    if (!(await this.mirror.push(await remote(), head, branch, signal))) {
+  fetch(signal: AbortSignal): Promise<Set<string>> {
+    return fetchInto(this.directory, this.origin, this.plan, signal);
+  }
+
+  /** Pushes HEAD to the branch. The rules are checked in the mirror, where the model has no say. */
+  async push({ protectedPaths, beforePush }: PushRules, signal: AbortSignal): Promise<Pushed> {
+    const { mirror, remote } = this.origin;
+    const { branch, base } = this.plan;
+    const commit = await this.directory.text('git rev-parse --verify "HEAD^{commit}"', [], signal);
+    if (!isObjectId(commit)) throw new Error('Git in the directory did not name a commit.');
+    if ((await mirror.missing([commit], signal)).size > 0)
+      await mirror.unbundle(await this.bundle('HEAD', LARGEST_PUSH_MB, signal), signal);
+
+    const files = await mirror.changedIn(protectedPaths, { commit, branch, base }, signal);
+    if (files.length > 0) return { result: 'protected', files };
+    await beforePush();
+    if (!(await mirror.push(await remote(), commit, branch, signal))) {
       await this.fetch(signal);
-      return null;
+      return { result: 'behind' };
     }
-    await this.text('git update-ref "refs/remotes/origin/$1" "$2"', [branch, head], signal);
-    return head;
+    await this.directory.text(
+      'git update-ref "refs/remotes/origin/$1" "$2"',
+      [branch, commit],
+      signal,
+    );
+    return { result: 'pushed', commit };
   }
 
   async unpushedCommits(signal: AbortSignal): Promise<number> {
-    return Number(await this.text('git rev-list --count HEAD --not --remotes=origin', [], signal));
+    return Number(
+      await this.directory.text(
+        `${UNLESS_EMPTY} git rev-list --count HEAD --not --remotes=origin`,
+        [],
+        signal,
+      ),
+    );
   }
 
   /** Tracked files with changes that are in no commit, as `git status` lists them. */
   uncommittedChanges(signal: AbortSignal): Promise<string> {
-    return this.text('git status --short --untracked-files=no', [], signal);
-  }
-
-  /** Touches neither the index nor the working tree. Ignored files are left out. */
-  async snapshot(signal: AbortSignal): Promise<Snapshot> {
-    const commit = await this.commitFrom(
-      `export GIT_INDEX_FILE="$PWD/.git/checkpoint.index"; rm -f "$GIT_INDEX_FILE" "$GIT_INDEX_FILE.lock"
-       [ ! -f .git/index ] || cp -p .git/index "$GIT_INDEX_FILE"
-       git add --all; commit=$(git commit-tree --no-gpg-sign -p HEAD -m checkpoint "$(git write-tree)")
-       git update-ref refs/superagent/checkpoint "$commit"; echo "$commit"`,
+    return this.directory.text(
+      `${UNLESS_EMPTY} git status --short --untracked-files=no --ignore-submodules=dirty`,
+      [],
       signal,
     );
-    return {
-      commit,
-      bundle: await this.bundle('refs/superagent/checkpoint', LARGEST_SNAPSHOT_MB, signal),
-    };
+  }
+
+  /** Touches neither the index nor the working tree. Ignored files are left out. Null with no HEAD. */
+  async snapshot(signal: AbortSignal): Promise<Snapshot | null> {
+    const commit = await this.directory.text(
+      `${UNLESS_EMPTY} index=$(git rev-parse --absolute-git-dir)/index
+       export GIT_INDEX_FILE="$index.checkpoint"; rm -f "$GIT_INDEX_FILE" "$GIT_INDEX_FILE.lock"
+       [ ! -f "$index" ] || cp -p "$index" "$GIT_INDEX_FILE"
+       git add --all; commit=$(git commit-tree --no-gpg-sign -p HEAD -m checkpoint "$(git write-tree)")
+       git update-ref "$1" "$commit"; echo "$commit"`,
+      [SNAPSHOT_REF],
+      signal,
+    );
+    return isObjectId(commit)
+      ? { commit, bundle: await this.bundle(SNAPSHOT_REF, LARGEST_SNAPSHOT_MB, signal) }
+      : null;
   }
 
   async restore({ commit, bundle }: Snapshot, signal: AbortSignal): Promise<void> {
     await this.directory.script(UNBUNDLE, { stdin: bundle, signal });
-    await this.text(
-      'git checkout --quiet --force -B "$1" "$2^"; git read-tree -u --reset "$2"; git reset --quiet',
-      [this.plan.branch, commit],
-      signal,
-    );
+    const script =
+      'git checkout --quiet --force -B "$1" "$2^"; git read-tree -u --reset "$2"; git reset --quiet';
+    await this.directory.text(script, [this.plan.branch, commit], signal);
   }
 
+  /** Cut against the base alone, which every mirror is sure to have. */
   private bundle(ref: string, mostMb: number, signal: AbortSignal): Promise<Buffer> {
-    return this.directory.script('git bundle create --quiet - "$1" "^refs/remotes/origin/$2"', {
-      args: [ref, this.plan.base],
+    return this.directory.script('git bundle create --quiet - "$1" "^$2"', {
+      args: [ref, this.baseRef],
       mostMb,
       signal,
     });
   }
-
-  private async commitFrom(script: string, signal: AbortSignal): Promise<string> {
-    const commit = await this.text(script, [], signal);
-    if (!isObjectId(commit)) throw new Error('Git in the directory did not name a commit.');
-    return commit;
-  }
-
-  private async text(script: string, args: string[], signal: AbortSignal): Promise<string> {
-    return (await this.directory.script(script, { args, signal })).toString().trimEnd();
-  }
-}
-
-function trackingRef(ref: string): string {
-  return ref.startsWith('refs/tags/')
-    ? ref
-    : ref.replace(/^refs\/(heads\/)?/, 'refs/remotes/origin/');
 }

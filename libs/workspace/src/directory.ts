@@ -1,9 +1,15 @@
 import { Readable } from 'node:stream';
 import { Output } from './output.js';
-import type { Sandbox } from './sandboxes/sandbox.js';
+import type { Enclosure, Sandbox } from './sandboxes/sandbox.js';
 
-const SHELL_OUTPUT_BYTES = 30_000;
 const MB = 2 ** 20;
+/** The model can make any of the host's scripts hang, with a named pipe or a git filter. */
+const SCRIPT_MS = 600_000;
+const NO_HOOKS = {
+  GIT_CONFIG_COUNT: '1',
+  GIT_CONFIG_KEY_0: 'core.hooksPath',
+  GIT_CONFIG_VALUE_0: '/dev/null',
+};
 
 export interface Script {
   /** Available as $1, $2 and so on. Outside text reaches a script only this way. */
@@ -13,10 +19,12 @@ export interface Script {
   signal: AbortSignal;
 }
 
-export interface ShellResult {
-  /** Null if the command ran out of time. */
-  status: number | null;
-  output: string;
+export interface Shell {
+  shell: 'bash' | 'sh';
+  output: Output;
+  cwd?: string;
+  env?: Record<string, string>;
+  signal: AbortSignal;
 }
 
 export class TooLarge extends Error {}
@@ -25,57 +33,84 @@ export class TooLarge extends Error {}
 export class Directory {
   constructor(
     private readonly sandbox: Sandbox,
-    readonly path: string,
+    private readonly enclosure: Enclosure,
     private readonly env: Record<string, string>,
+    private readonly subfolder = '.',
   ) {}
 
-  /** Runs a model's command. Whatever it does is a result, not an error. */
-  async shell(
-    command: string,
-    { seconds, signal }: { seconds: number; signal: AbortSignal },
-  ): Promise<ShellResult> {
-    const output = new Output(SHELL_OUTPUT_BYTES);
-    const timeout = AbortSignal.timeout(Math.ceil(seconds * 1000));
-    const status = await this.sandbox.run({
-      directory: this.path,
+  get path(): string {
+    return this.enclosure.directory;
+  }
+
+  /** The same enclosure, with the host's scripts starting further down. */
+  within(subfolder: string): Directory {
+    return new Directory(this.sandbox, this.enclosure, this.env, `${this.subfolder}/${subfolder}`);
+  }
+
+  /** Runs a command of the model's or the operator's, and gives its exit status. */
+  shell(command: string, { shell, output, cwd = this.path, env, signal }: Shell): Promise<number> {
+    const keep = (chunk: Buffer): void => {
+      output.add(chunk);
+      discard(chunk);
+    };
+    return this.sandbox.run({
+      enclosure: this.enclosure,
+      cwd,
       // One pipe for both streams keeps them in the order that they were written in.
-      argv: ['bash', '-c', `exec 2>&1; ${command}`],
-      env: this.env,
-      stdout: output.add,
-      stderr: output.add,
-      signal: AbortSignal.any([signal, timeout]),
+      argv: [shell, '-c', `exec 2>&1; ${command}`],
+      env: { ...this.env, ...env },
+      stdout: keep,
+      stderr: keep,
+      signal,
     });
-    signal.throwIfAborted();
-    return { status: timeout.aborted ? null : status, output: output.toString() };
   }
 
   /** Runs one of the host's own scripts and gives its output. A failure throws with what it said. */
   async script(script: string, { args = [], stdin, mostMb = 64, signal }: Script): Promise<Buffer> {
     const chunks: Buffer[] = [];
     const errors = new Output(4000);
-    const overflow = new AbortController();
+    const cutOff = new AbortController();
+    const timer = setTimeout(() => cutOff.abort(new Error('It took too long.')), SCRIPT_MS);
     let size = 0;
-    const status = await this.sandbox.run({
-      directory: this.path,
-      argv: ['sh', '-ec', script, 'sh', ...args],
-      env: this.env,
+    const running = this.sandbox.run({
+      enclosure: this.enclosure,
+      cwd: this.path,
+      argv: ['sh', '-ec', `cd "$0"; ${script}`, this.subfolder, ...args],
+      env: { ...this.env, ...NO_HOOKS },
       stdin:
         stdin === undefined || stdin instanceof Readable
           ? stdin
           : Readable.from([Buffer.from(stdin)]),
       stdout: (chunk) => {
         size += chunk.length;
-        if (size > mostMb * MB) overflow.abort(new TooLarge(`It is larger than ${mostMb} MB.`));
+        if (size > mostMb * MB) cutOff.abort(new TooLarge(`It is larger than ${mostMb} MB.`));
         else chunks.push(chunk);
       },
       stderr: errors.add,
-      signal: AbortSignal.any([signal, overflow.signal]),
+      signal: AbortSignal.any([signal, cutOff.signal]),
     });
+    const status = await running.finally(() => clearTimeout(timer));
     signal.throwIfAborted();
-    overflow.signal.throwIfAborted();
+    cutOff.signal.throwIfAborted();
     if (status !== 0)
       throw new Error(errors.toString().trim() || `A command exited with status ${status}.`);
     return Buffer.concat(chunks);
+  }
+
+  async text(script: string, args: string[], signal: AbortSignal): Promise<string> {
+    return (await this.script(script, { args, signal })).toString().trimEnd();
+  }
+
+  /** Its home and temporary folders too: a dotfile left there would be run by the next `setup`. */
+  async empty(signal: AbortSignal): Promise<void> {
+    const { directory, home, temp } = this.enclosure;
+    const script =
+      'chmod -R u+w "$@" 2>/dev/null || true; find "$@" -mindepth 1 -maxdepth 1 -exec rm -rf -- {} +';
+    await this.script(script, { args: [directory, home, temp], signal });
+  }
+
+  async isEmpty(signal: AbortSignal): Promise<boolean> {
+    return (await this.text('ls -A | head -n 1', [], signal)) === '';
   }
 
   readFile(path: string, signal: AbortSignal): Promise<Buffer> {
@@ -88,4 +123,9 @@ export class Directory {
       mkdir -p -- "$(dirname -- "$1")"; cat >"$1"`;
     await this.script(script, { args: [path], stdin: content, signal });
   }
+}
+
+/** Frees a chunk's memory now. Left to the collector, a flood of them swells the process. */
+function discard({ buffer, length }: Buffer): void {
+  if (buffer instanceof ArrayBuffer && buffer.byteLength === length) buffer.transfer(0);
 }

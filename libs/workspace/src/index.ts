@@ -1,8 +1,11 @@
 /** A Ticket's directory, the sandbox that is the only way into it, and the host's own git. */
+export * from './blocked-commands.js';
 export * from './checkout.js';
 export * from './directory.js';
+export * from './jobs.js';
 export * from './mirror.js';
 export * from './output.js';
-export * from './sandboxes/none.js';
+export * from './sandboxes/choose.js';
 export * from './sandboxes/sandbox.js';
+export * from './submodules.js';
 export * from './tether.js';

@@ -5,11 +5,12 @@ import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { execa } from 'execa';
 import pLimit from 'p-limit';
-import { lines, LIST_REFS, parseMissing, parseRefs, type Refs } from './refs.js';
+import { lines, LIST_REFS, parseMissing, parseRefs, trackingRef, type Refs } from './refs.js';
 
 export interface Remote {
   url: string;
-  authorization: string;
+  /** An HTTP header's value. A repository on this machine needs none. */
+  authorization: string | null;
 }
 
 /** The operator's own git config, with its hooks, helpers and rewritten URLs, has no say. */
@@ -28,6 +29,11 @@ export class GitError extends Error {
   }
 }
 
+export interface Update extends AsyncDisposable {
+  refs: Refs;
+  bundle: (() => Readable) | null;
+}
+
 interface GitCall {
   remote?: Remote;
   input?: string;
@@ -43,54 +49,67 @@ export class Mirror {
 
   constructor(private readonly path: string) {}
 
-  /** Fetches, then lends out the refs. No other fetch moves them until `use` is done. */
-  refreshed<Value>(
+  /** Fetches, and gives the refs with a bundle of what a receiver that has `have` lacks of them. */
+  update(
     remote: Remote,
     extraRefs: string[],
+    have: Refs | null,
     signal: AbortSignal,
-    use: (refs: Refs) => Promise<Value>,
-  ): Promise<Value> {
+  ): Promise<Update> {
+    // No sandbox runs under this lock, so no Ticket can hold up another's.
     return this.oneAtATime(async () => {
       await mkdir(this.path, { recursive: true });
       await this.git(['init', '--quiet', '--bare'], { signal });
-      const wanted = ['refs/heads/*', 'refs/tags/*', ...extraRefs];
-      await this.git(
-        ['fetch', '--quiet', '--prune', '--', remote.url, ...wanted.map((ref) => `+${ref}:${ref}`)],
-        { remote, signal },
+      const refspecs = ['refs/heads/*', 'refs/tags/*', ...extraRefs].map((ref) => `+${ref}:${ref}`);
+      await this.git(['fetch', '--quiet', '--prune', '--', remote.url, ...refspecs], {
+        remote,
+        signal,
+      });
+      const refs = parseRefs(
+        await this.git(['for-each-ref', LIST_REFS, 'refs/heads', 'refs/tags', ...extraRefs], {
+          signal,
+        }),
       );
-      return use(
-        parseRefs(
-          await this.git(['for-each-ref', LIST_REFS, 'refs/heads', 'refs/tags', ...extraRefs], {
-            signal,
-          }),
-        ),
-      );
-    });
-  }
 
-  /** Bundles `refs`, less what is reachable from the objects that the receiver has. */
-  async bundle(
-    refs: string[],
-    receiverHas: string[],
-    signal: AbortSignal,
-    receive: (bundle: Readable) => Promise<unknown>,
-  ): Promise<void> {
-    const unknown = await this.missing(receiverHas, signal);
-    const input = lines([
-      ...refs,
-      ...receiverHas.filter((id) => !unknown.has(id)).map((id) => `^${id}`),
-    ]);
-    await this.withBundleFile(async (file) => {
-      await this.git(['bundle', 'create', '--quiet', file, '--stdin'], { input, signal });
-      await receive(createReadStream(file));
+      const file = this.bundleFile();
+      const bundled = have !== null && (await this.bundle(file, refs, have, signal));
+      return {
+        refs,
+        bundle: bundled ? () => createReadStream(file) : null,
+        [Symbol.asyncDispose]: () => rm(file, { force: true }),
+      };
     });
   }
 
   async unbundle(bundle: Buffer, signal: AbortSignal): Promise<void> {
-    await this.withBundleFile(async (file) => {
-      await writeFile(file, bundle);
-      await this.git(['bundle', 'unbundle', file], { signal });
-    });
+    const file = this.bundleFile();
+    await writeFile(file, bundle);
+    await this.git(['bundle', 'unbundle', file], { signal }).finally(() =>
+      rm(file, { force: true }),
+    );
+  }
+
+  /** The files under `paths` that `commit` has otherwise than both its base and the branch so far. */
+  async changedIn(
+    paths: string[],
+    { commit, branch, base }: Record<'commit' | 'branch' | 'base', string>,
+    signal: AbortSignal,
+  ): Promise<string[]> {
+    if (paths.length === 0) return [];
+    const differing = async (...range: string[]): Promise<string[]> =>
+      (
+        await this.git(['diff', '--name-only', '--no-renames', '-z', ...range, '--', ...paths], {
+          signal,
+        })
+      )
+        .split('\0')
+        .filter(Boolean);
+    const changed = await differing(`refs/heads/${base}...${commit}`);
+    const tip = parseRefs(
+      await this.git(['for-each-ref', LIST_REFS, `refs/heads/${branch}`], { signal }),
+    ).get(`refs/heads/${branch}`);
+    const sinceTip = tip ? await differing(tip, commit) : changed;
+    return changed.filter((file) => sinceTip.includes(file));
   }
 
   async missing(ids: string[], signal: AbortSignal): Promise<Set<string>> {
@@ -142,9 +161,33 @@ export class Mirror {
       : null;
   }
 
-  private async withBundleFile(use: (file: string) => Promise<void>): Promise<void> {
-    const file = join(this.path, `${randomUUID()}.bundle`);
-    await use(file).finally(() => rm(file, { force: true }));
+  /** False if the receiver lacks nothing. */
+  private async bundle(
+    file: string,
+    refs: Refs,
+    have: Refs,
+    signal: AbortSignal,
+  ): Promise<boolean> {
+    const changed = [...refs]
+      .filter(([name, id]) => have.get(trackingRef(name)) !== id)
+      .map(([name]) => name);
+    if (changed.length === 0) return false;
+    const unknown = await this.missing([...have.values()], signal);
+    const input = lines([
+      ...changed,
+      ...[...have.values()].filter((id) => !unknown.has(id)).map((id) => `^${id}`),
+    ]);
+    try {
+      await this.git(['bundle', 'create', '--quiet', file, '--stdin'], { input, signal });
+      return true;
+    } catch (error) {
+      if (error instanceof GitError && error.message.includes('empty bundle')) return false;
+      throw error;
+    }
+  }
+
+  private bundleFile(): string {
+    return join(this.path, `${randomUUID()}.bundle`);
   }
 
   private async git(args: string[], { remote, input = '', signal }: GitCall): Promise<string> {
@@ -153,7 +196,7 @@ export class Mirror {
       ['http.lowSpeedLimit', '1'],
       ['http.lowSpeedTime', '60'],
       ['gc.autoDetach', 'false'],
-      ...(remote
+      ...(remote?.authorization
         ? [
             [`http.${remote.url}.extraHeader`, `Authorization: ${remote.authorization}`],
             ['http.followRedirects', 'false'],

@@ -1,22 +1,60 @@
-/** Keeps the start and the end of a stream in bounded memory, however much of it there is. */
+import { appendFileSync, mkdirSync } from 'node:fs';
+import { dirname } from 'node:path';
+
+const LARGEST_FILE_MB = 64;
+
+/**
+ * Keeps the start and the end of a stream in a fixed amount of memory. Given a file, it puts there
+ * what does not fit, up to a limit of its own.
+ */
 export class Output {
   private head = Buffer.alloc(0);
   private tail = Buffer.alloc(0);
   private size = 0;
+  private filed = 0;
 
-  constructor(private readonly mostBytes: number) {}
+  constructor(
+    private readonly mostBytes: number,
+    private readonly file?: string,
+  ) {}
 
   readonly add = (chunk: Buffer): void => {
     const half = this.mostBytes / 2;
-    const room = half - this.head.length;
+    if (this.size + chunk.length > this.mostBytes) this.spill(chunk);
     this.size += chunk.length;
+
+    const room = half - this.head.length;
     if (room > 0) this.head = Buffer.concat([this.head, chunk.subarray(0, room)]);
-    this.tail = Buffer.concat([this.tail, chunk.subarray(room).subarray(-half)]).subarray(-half);
+    const rest = chunk.subarray(room).subarray(-half);
+    if (this.tail.length < half) {
+      this.tail = Buffer.concat([this.tail, rest]).subarray(-half);
+    } else {
+      this.tail.copyWithin(0, rest.length).set(rest, half - rest.length);
+    }
   };
 
   toString(): string {
     const left = this.size - this.head.length - this.tail.length;
-    const gap = Buffer.from(left > 0 ? `\n[… ${left} bytes left out …]\n` : '');
-    return Buffer.concat([this.head, gap, this.tail]).toString();
+    const part = this.filed === this.size ? 'All of it is' : `The first ${this.filed} bytes are`;
+    const where = this.filed > 0 ? `. ${part} in ${String(this.file)}` : '';
+    return Buffer.concat([
+      this.head,
+      Buffer.from(left > 0 ? `\n[… ${left} bytes left out${where} …]\n` : ''),
+      this.tail,
+    ]).toString();
+  }
+
+  /** Blocking, so that a fast writer waits for the disk instead of filling a queue in memory. */
+  private spill(chunk: Buffer): void {
+    const first = this.size <= this.mostBytes;
+    if (!this.file || (!first && this.filed < this.size) || this.filed >= LARGEST_FILE_MB * 2 ** 20)
+      return;
+    try {
+      if (first) mkdirSync(dirname(this.file), { recursive: true });
+      appendFileSync(this.file, first ? Buffer.concat([this.head, this.tail, chunk]) : chunk);
+      this.filed = this.size + chunk.length;
+    } catch {
+      // A full disk costs the middle of this output, not the replica.
+    }
   }
 }

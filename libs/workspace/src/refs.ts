@@ -25,3 +25,10 @@ export function parseMissing(listing: string): Set<string> {
 export function lines(items: Iterable<string>): string {
   return [...items].map((item) => `${item}\n`).join('');
 }
+
+/** Where a directory keeps its copy of a mirror's ref. */
+export function trackingRef(ref: string): string {
+  return ref.startsWith('refs/tags/')
+    ? ref
+    : ref.replace(/^refs\/(heads\/)?/, 'refs/remotes/origin/');
+}

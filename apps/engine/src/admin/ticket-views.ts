@@ -13,8 +13,8 @@ import {
 import {
   executorSessionId,
   followedThreads,
-  sessionUsage,
   TABLES,
+  ticketSpend,
   unreadInputs,
   type Db,
 } from '#store';
@@ -48,7 +48,7 @@ export interface TicketDetail extends TicketSummary {
   inputs: (Input & { read: boolean })[];
   reports: Report[];
   messages: Message[];
-  usage: Awaited<ReturnType<typeof sessionUsage>>;
+  usage: Awaited<ReturnType<typeof ticketSpend>>;
 }
 
 export async function ticketSummaries(db: Db, tickets: Ticket[]): Promise<TicketSummary[]> {
@@ -81,7 +81,7 @@ export async function ticketDetail(db: Db, ticket: Ticket): Promise<TicketDetail
     })),
     reports: await db.find(TABLES.report, inOrder),
     messages: await db.find(TABLES.message, { where: { ticketId }, order: { createdAt: 'ASC' } }),
-    usage: await sessionUsage(db, sessionId),
+    usage: await ticketSpend(db, ticketId),
   };
 }
 

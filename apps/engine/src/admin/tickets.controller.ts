@@ -1,9 +1,10 @@
-import { Controller, Get, NotFoundException, Param, Query } from '@nestjs/common';
+import { Controller, Get, Param, Query } from '@nestjs/common';
 import { DataSource, IsNull, Not } from 'typeorm';
 import { z } from 'zod';
 import { ticketsQuery, type Page, type TicketsQuery } from '#contracts';
 import { TABLES } from '#store';
 import { paginate } from './paging.js';
+import { ticketNamed } from './ticket-named.js';
 import {
   ticketDetail,
   ticketSummaries,
@@ -33,13 +34,8 @@ export class TicketsController {
   @Get(':id')
   async show(@Param('id') id: string): Promise<TicketDetail> {
     // One snapshot, so that the stage agrees with the Reports and Inputs shown beside it.
-    const detail = await this.database.transaction('REPEATABLE READ', async (db) => {
-      const ticket = /^\d{1,9}$/.test(id)
-        ? await db.findOneBy(TABLES.ticket, { id: Number(id) })
-        : null;
-      return ticket && ticketDetail(db, ticket);
+    return this.database.transaction('REPEATABLE READ', async (db) => {
+      return ticketDetail(db, await ticketNamed(db, id));
     });
-    if (!detail) throw new NotFoundException(`There is no Ticket ${id}.`);
-    return detail;
   }
 }

@@ -10,6 +10,7 @@ import { PullRequestOpened } from '../pull-requests/pull-request-opened.js';
 import { ReplicasChanged } from '../slots/replicas-changed.js';
 import { Report } from '../tickets/report.js';
 import { Stop } from '../tickets/stop.js';
+import { SubagentDone } from '../tickets/subagent-done.js';
 import { TurnEnded } from '../tickets/turn-ended.js';
 import type { Handler } from './handler.js';
 
@@ -25,5 +26,6 @@ export const HANDLERS: { [Name in CommandName]: Type<Handler<Name>> } = {
   'ticket.reply': Reply,
   'ticket.report': Report,
   'ticket.stop': Stop,
+  'ticket.subagent-done': SubagentDone,
   'ticket.turn-ended': TurnEnded,
 };

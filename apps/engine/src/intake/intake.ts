@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { DataSource, IsNull } from 'typeorm';
 import { listensTo } from '#contracts';
 import { filter, updateThread, type Heard } from '#domain';
-import { Forge, Source, type Normalised } from '#sources';
+import { Platforms, type Normalised } from '#sources';
 import { followedThreads, followersOf, readSettings, TABLES, type StoredEvent } from '#store';
 import { Transactions, type Cause } from '../transactions/transactions.js';
 import { EventFailures } from './event-failures.js';
@@ -15,8 +15,7 @@ export class Intake {
     private readonly database: DataSource,
     private readonly transactions: Transactions,
     private readonly failures: EventFailures,
-    private readonly source: Source,
-    private readonly forge: Forge,
+    private readonly platforms: Platforms,
   ) {}
 
   async settle(id: string): Promise<void> {
@@ -28,7 +27,7 @@ export class Intake {
     if (!event) return;
     let normalised: Normalised | null = null;
     try {
-      normalised = await this.source.normalise(event);
+      normalised = await this.platforms.source(event.source).normalise(event);
       await this.route(event, normalised);
     } catch (error) {
       await this.failures.record(event, normalised, error);
@@ -67,11 +66,10 @@ export class Intake {
       db,
       open.map(({ id }) => id),
     )) {
-      if (followed.thread.pullRequest?.state !== 'open') continue;
-      const thread = await this.forge.readPullRequest(
-        followed.thread.repository,
-        followed.thread.number,
-      );
+      const { repository, number, pullRequest } = followed.thread;
+      const { pulls } = this.platforms.forge(repository);
+      if (!pulls || pullRequest?.state !== 'open') continue;
+      const thread = await pulls.read(repository, number);
       await this.transactions.run(cause, (tx) =>
         applyReading(tx, { thread, heard: [], openedBy: null }),
       );

@@ -1,6 +1,8 @@
 import { In, type EntitySchema, type ObjectLiteral } from 'typeorm';
 import {
   changesOf,
+  refuse,
+  type Answer,
   type Change,
   type RowChange,
   type Thread,
@@ -29,6 +31,8 @@ export interface Committed {
   /** A slot was freed or asked for, or the capacity changed. */
   slotsChanged: boolean;
 }
+
+export type Rule = (state: TicketState) => Answer<{ state: TicketState }>;
 
 /** Leaves foreign keys free to point at the row, which a full update lock would block. */
 export const LOCKED = { mode: 'for_no_key_update' } as const;
@@ -89,6 +93,15 @@ export class Transaction {
 
   async lockTicket(id: number): Promise<TicketState | null> {
     return (await this.lockTickets([id]))[0] ?? null;
+  }
+
+  /** Locks a Ticket, and stores what a rule makes of it unless the rule refuses. */
+  async applyRule(ticketId: number, rule: Rule): Promise<Answer> {
+    const state = await this.lockTicket(ticketId);
+    const outcome = state ? rule(state) : refuse(`There is no Ticket ${ticketId}.`);
+    if (!outcome.ok) return outcome;
+    await this.save(outcome.state);
+    return { ok: true };
   }
 
   save(state: TicketState): Promise<void> {

@@ -9,6 +9,7 @@ import { isStoreOutage, TABLES } from '#store';
 import { GitError } from '#workspace';
 import { Lease } from '../replica/lease.js';
 import { Revoked } from '../session/session.js';
+import { Backgrounds } from './backgrounds.js';
 import type { Executor } from './executor.js';
 import { Launcher } from './launcher.js';
 
@@ -32,6 +33,7 @@ export class Executors {
     private readonly database: DataSource,
     private readonly lease: Lease,
     private readonly launcher: Launcher,
+    private readonly backgrounds: Backgrounds,
     private readonly commands: CommandClient,
     private readonly log: Logger,
   ) {}
@@ -56,7 +58,11 @@ export class Executors {
           ? new Outage(messageOf(error), error instanceof Outage ? error.retryAfterMs : undefined)
           : error;
       }
-      work = Promise.resolve({ failure: 'prepare', detail: abridge(messageOf(error), 2000) });
+      work = Promise.resolve({
+        how: 'failed',
+        failure: 'prepare',
+        detail: abridge(messageOf(error), 10_000),
+      });
     }
     return { holdUntil: this.see(run, work) };
   }
@@ -111,7 +117,7 @@ export class Executors {
     const end = await work.catch((error: unknown): TurnEnd => {
       if (!run.signal.aborted && !(error instanceof Revoked))
         this.log.error({ error, ticketId }, 'An Executor failed');
-      return { failure: 'internal', detail: abridge(messageOf(error), 2000) };
+      return { how: 'failed', failure: 'internal', detail: abridge(messageOf(error), 2000) };
     });
     if (!run.signal.aborted || this.lease.isLeaving) {
       await run.executor?.workspace
@@ -131,6 +137,7 @@ export class Executors {
         (error: unknown) =>
           run.signal.aborted || this.log.error({ error, ticketId }, 'A slot could not be freed'),
       );
+    this.backgrounds.leave(ticketId, { waiting: end.how === 'timed-out' });
     this.release(run);
   }
 

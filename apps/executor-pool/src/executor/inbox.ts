@@ -1,3 +1,4 @@
+import { EventEmitter } from 'node:events';
 import pLimit from 'p-limit';
 import type { EntryOf } from '#contracts';
 import { unreadInputs } from '#store';
@@ -8,11 +9,13 @@ import { showInput, type Showing } from './show-input.js';
  * Inputs that are ready for the next step. This is only a staging place: an Input counts as read
  * once it is in the history, and until then every collection finds it again.
  */
-export class Inbox {
+export class Inbox extends EventEmitter<{ collected: [] }> {
   private readonly pending = new Map<string, { entry: EntryOf<'input'>; wakes: boolean }>();
   private readonly oneAtATime = pLimit(1);
 
-  constructor(private readonly showing: Showing) {}
+  constructor(private readonly showing: Showing) {
+    super();
+  }
 
   get holdsWakingInput(): boolean {
     return [...this.pending.values()].some(({ wakes }) => wakes);
@@ -27,6 +30,7 @@ export class Inbox {
             wakes: input.wakes,
           });
       }
+      this.emit('collected');
     });
   }
 

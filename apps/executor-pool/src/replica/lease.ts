@@ -14,7 +14,13 @@ import {
   takeLease,
   type Lease as Terms,
 } from '#store';
+import { Sandbox } from '#workspace';
 import { POOL_CONFIG, type ExecutorPoolConfig } from '../config.js';
+
+interface LeaseListener {
+  onSlots: (slots: number) => void;
+  onLost: () => Promise<void>;
+}
 
 interface Held {
   id: string;
@@ -26,13 +32,14 @@ interface Held {
 export class Lease {
   private held: Held | null = null;
   private slots = 0;
-  private onSlots: (slots: number) => void = () => undefined;
+  private listener: LeaseListener | undefined;
   private readonly leaving = new AbortController();
 
   constructor(
     @Inject(POOL_CONFIG) private readonly config: ExecutorPoolConfig,
     private readonly database: DataSource,
     private readonly commands: CommandClient,
+    private readonly sandbox: Sandbox,
     private readonly log: Logger,
   ) {}
 
@@ -47,8 +54,8 @@ export class Lease {
     return this.leaving.signal.aborted;
   }
 
-  async join(onSlots: (slots: number) => void): Promise<void> {
-    this.onSlots = onSlots;
+  async join(listener: LeaseListener): Promise<void> {
+    this.listener = listener;
     await this.take({ evict: true });
     void this.retakeWhenLost();
   }
@@ -101,14 +108,21 @@ export class Lease {
 
   private async terms(lease: string): Promise<Terms> {
     this.slots = (await readSettings(this.database.manager)).execution.slotsPerReplica;
-    this.onSlots(this.slots);
-    return { lease, name: this.config.replica, slots: this.slots, ms: this.config.leaseMs };
+    this.listener?.onSlots(this.slots);
+    return {
+      lease,
+      name: this.config.replica,
+      slots: this.slots,
+      sandbox: this.sandbox.kind,
+      ms: this.config.leaseMs,
+    };
   }
 
   private async retakeWhenLost(): Promise<void> {
     while (this.held) {
       const { signal } = this.held.renewal;
       if (!signal.aborted) await once(signal, 'abort');
+      await this.listener?.onLost();
       await sleep(this.config.leaseMs / 15, null, { signal: this.leaving.signal }).catch(
         () => null,
       );

@@ -6,6 +6,7 @@ import {
 } from '@nestjs/common';
 import { EffectWorkers } from '#effects';
 import { POOL_CONFIG, type ExecutorPoolConfig } from '../config.js';
+import { Backgrounds } from '../executor/backgrounds.js';
 import { Executors } from '../executor/executors.js';
 import { Router } from '../router/router.js';
 import { Lease } from './lease.js';
@@ -22,6 +23,7 @@ export class Replica implements OnApplicationBootstrap, BeforeApplicationShutdow
     private readonly lease: Lease,
     private readonly router: Router,
     private readonly executors: Executors,
+    private readonly backgrounds: Backgrounds,
   ) {}
 
   async onApplicationBootstrap(): Promise<void> {
@@ -34,12 +36,16 @@ export class Replica implements OnApplicationBootstrap, BeforeApplicationShutdow
     const launches = workers.consume('launch', { concurrency: 1, replica }, (run) =>
       executors.launch(run),
     );
-    // One more than the slots, for the extra one that a person's message may use.
-    await this.lease.join((slots) => (launches.concurrency = slots + 1));
+    await this.lease.join({
+      // One more than the slots, for the extra one that a person's message may use.
+      onSlots: (slots) => (launches.concurrency = slots + 1),
+      onLost: () => this.backgrounds.killAll(),
+    });
   }
 
   async beforeApplicationShutdown(): Promise<void> {
     await this.lease.leave(() => this.executors.stopped());
+    await this.backgrounds.close();
     await this.workers.close();
   }
 }

@@ -1,16 +1,16 @@
 import { abridge, type EntryOf } from '#contracts';
 import { STAGE_LABELS, type Thread, type Ticket, type Trigger } from '#domain';
-import type { Source } from '#sources';
+import type { Platforms } from '#sources';
 import { followersOf, openTicketsIn, type Db } from '#store';
 import { background } from '../session/background.js';
-import { fence, showTrigger } from '../session/fence.js';
+import { fence, placeOf, showTrigger } from '../session/fence.js';
 
 const MOST_OTHER_TICKETS = 20;
 
 /** Holds all that a usual request needs, so that deciding it takes one model call. */
 export async function evalBrief(
   db: Db,
-  source: Source,
+  platforms: Platforms,
   thread: Thread,
   batch: Trigger[],
 ): Promise<EntryOf<'input'>> {
@@ -19,12 +19,12 @@ export async function evalBrief(
     ({ id }) => !here.some((ticket) => ticket.id === id),
   );
   const note = [
-    `New requests on ${thread.kind} #${thread.number} of ${thread.repository}. Decide on each message below.`,
+    `New requests on ${placeOf(thread)} for ${thread.repository}. Decide on each message below.`,
     `Tickets of this thread:${listed(here)}`,
     `Other open Tickets of this repository:${listed(others)}`,
   ];
   return brief(
-    [fence('host', {}, note.join('\n\n')), await background(source, thread, 12_000)],
+    [fence('host', {}, note.join('\n\n')), await background(platforms, thread, 12_000)],
     thread,
     batch,
   );
@@ -59,7 +59,7 @@ function brief(preface: string[], thread: Thread, triggers: Trigger[]): EntryOf<
   return {
     role: 'input',
     weight: 'context',
-    text: [...preface, ...messages].join('\n\n'),
+    text: [...preface, ...messages].filter(Boolean).join('\n\n'),
     images: [],
   };
 }

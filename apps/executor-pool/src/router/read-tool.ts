@@ -1,19 +1,21 @@
 import { z } from 'zod';
 import { tool, type Tool } from '#agent';
 import { sameRepository, type Thread } from '#domain';
-import type { Source } from '#sources';
+import type { Platforms } from '#sources';
 import { TABLES, type Db } from '#store';
-import { fence, showConversation } from '../session/fence.js';
+import { background } from '../session/background.js';
+import { fence } from '../session/fence.js';
 import { describeTicket } from './briefs.js';
 
-export function readTool(db: Db, source: Source, { repository, number }: Thread): Tool {
+export function readTool(db: Db, platforms: Platforms, thread: Thread): Tool {
+  const { repository } = thread;
   return tool({
     name: 'read',
     description: "Read more of this thread, or with ticketId a Ticket's scope and latest Reports.",
     parameters: z.object({ ticketId: z.int32().optional() }),
     run: async ({ ticketId }) => {
       if (ticketId === undefined)
-        return showConversation(number, await source.readConversation(repository, number), 48_000);
+        return (await background(platforms, thread, 48_000)) || 'There is nothing more.';
 
       const ticket = await db.findOneBy(TABLES.ticket, { id: ticketId });
       if (!ticket || !sameRepository(ticket.repository, repository))

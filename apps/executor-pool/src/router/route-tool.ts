@@ -12,7 +12,7 @@ export interface Routing {
 
 /** Flat, because models fill in a union badly. The command's schema checks what each action needs. */
 const parameters = z.object({
-  action: z.enum(['accept', 'attach', 'stop', 'answer', 'ignore']),
+  action: z.enum(['accept', 'attach', 'stop', 'status', 'answer', 'ignore']),
   reason: z.string().describe('Why, in one sentence, for the team to read later.'),
   triggerIds: z
     .array(z.string())
@@ -39,7 +39,7 @@ const parameters = z.object({
     .describe(
       "accept, attach: a one-sentence acknowledgement. answer: the answer. In the requester's language.",
     ),
-  ticketId: z.int32().optional().describe('attach, stop: the Ticket.'),
+  ticketId: z.int32().optional().describe('attach, stop, status: the Ticket.'),
 });
 
 export function routeTool(commands: CommandClient, routing: Routing): Tool {

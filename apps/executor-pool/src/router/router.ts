@@ -5,10 +5,19 @@ import { Outage } from '#contracts';
 import { undecided, type Thread } from '#domain';
 import { Later, type Done, type EffectRun } from '#effects';
 import { CommandClient } from '#queues';
-import { Source } from '#sources';
-import { readSettings, routerSessionId, TABLES, takeSession, triggersById } from '#store';
+import { Platforms } from '#sources';
+import {
+  readSettings,
+  readTeamPrompts,
+  routerSessionId,
+  TABLES,
+  takeSession,
+  triggersById,
+} from '#store';
+import { Budgets } from '../session/budgets.js';
 import { hostNote } from '../session/fence.js';
 import { prompt } from '../session/prompts.js';
+import { Providers } from '../session/providers.js';
 import type { Session } from '../session/session.js';
 import { Sessions } from '../session/sessions.js';
 import { evalBrief, relayBrief } from './briefs.js';
@@ -32,7 +41,9 @@ export class Router {
     private readonly database: DataSource,
     private readonly sessions: Sessions,
     private readonly commands: CommandClient,
-    private readonly source: Source,
+    private readonly platforms: Platforms,
+    private readonly budgets: Budgets,
+    private readonly providers: Providers,
   ) {}
 
   evaluate(run: EffectRun<'assessment'>): Promise<Done | Later> {
@@ -56,7 +67,7 @@ export class Router {
       else
         await session.addInput(
           `eval ${evalId}`,
-          await evalBrief(db, this.source, thread, await triggersById(db, routing.undecided)),
+          await evalBrief(db, this.platforms, thread, await triggersById(db, routing.undecided)),
         );
 
       if (await judge(routing)) return;
@@ -98,8 +109,13 @@ export class Router {
     const model = await this.sessions.modelOf(id, choice);
     if (!(await takeSession(db, id, claim))) return SESSION_BUSY;
 
-    const session = await this.sessions.load(id, model, { claim });
     const thread = await db.findOneByOrFail(TABLES.thread, { id: effect.payload.threadId });
+    const session = await this.sessions.load(
+      id,
+      model,
+      { claim },
+      this.budgets.forRouter(thread.repository),
+    );
     const timeout = AbortSignal.timeout(Math.ceil(timeoutSeconds * 1000));
     const signal = AbortSignal.any([claimed, timeout]);
     let steps = 0;
@@ -108,9 +124,16 @@ export class Router {
         ? Promise.reject(new Error(`The Router made no decision in ${MOST_STEPS} steps.`))
         : Promise.resolve();
     const judge = async (routing: Routing): Promise<boolean> => {
-      const tools: Tool[] = [routeTool(this.commands, routing), readTool(db, this.source, thread)];
-      return (await session.turn({ instructions: prompt('router'), tools, beforeStep, signal }))
-        .concluded;
+      const tools: Tool[] = [
+        routeTool(this.commands, routing),
+        readTool(db, this.platforms, thread),
+      ];
+      const { communication, scope } = await readTeamPrompts(db);
+      const instructions = prompt('router', {
+        communication: communication.text,
+        scope: scope.text,
+      });
+      return (await session.turn({ instructions, tools, beforeStep, signal })).concluded;
     };
 
     try {
@@ -119,9 +142,9 @@ export class Router {
     } catch (error) {
       if (timeout.aborted)
         throw new Error(`The Router took longer than ${timeoutSeconds} s.`, { cause: error });
-      throw error instanceof ModelError && error.kind === 'transient'
-        ? new Outage(`The model is unavailable: ${error.message}`)
-        : error;
+      const isOutage =
+        error instanceof ModelError && error.mayBeOutage && (await this.providers.isDown(model));
+      throw isOutage ? new Outage(`The model is unavailable: ${error.message}`) : error;
     }
   }
 }

@@ -1,16 +1,17 @@
 import { messageOf, Outage } from '#contracts';
 import type { Thread } from '#domain';
-import type { Source } from '#sources';
+import type { Platforms } from '#sources';
 import { fence, showConversation } from './fence.js';
 
 /** The discussion around a request, so that "fix this" needs no tool call to make sense. */
 export async function background(
-  source: Source,
-  { repository, number }: Thread,
+  platforms: Platforms,
+  { source, repository, number }: Thread,
   most: number,
 ): Promise<string> {
   try {
-    return showConversation(number, await source.readConversation(repository, number), most);
+    const conversation = await platforms.source(source).readConversation(repository, number);
+    return conversation ? showConversation(number, conversation, most) : '';
   } catch (error) {
     if (error instanceof Outage) throw error;
     return fence('host', {}, `The rest of #${number} could not be read: ${messageOf(error)}`);

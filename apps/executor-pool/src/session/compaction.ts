@@ -1,4 +1,4 @@
-import { summarise, type Model } from '#agent';
+import { complete, type Model } from '#agent';
 import { abridge, type EntryOf, type HistoryEntry, type NumberedEntry } from '#contracts';
 import { fence } from './fence.js';
 import { prompt } from './prompts.js';
@@ -56,7 +56,7 @@ export async function compact(
   const transcript = older
     .map(({ entry }) => (entry.role === 'summary' ? entry.text : abridge(asText(entry), 4000)))
     .join('\n\n');
-  const { text, usage } = await summarise({
+  const { text, usage } = await complete({
     model,
     instructions: prompt('compaction'),
     text: abridge(transcript, capacity * 1.5),

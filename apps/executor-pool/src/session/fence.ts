@@ -5,10 +5,10 @@ import type { Conversation } from '#sources';
 // How outside text is shown to a model: inside a tag that it cannot close, under the sender that
 // the platform named.
 
-type Tag = 'message' | 'post' | 'thread' | 'host' | 'summary' | 'file';
+type Tag = 'message' | 'post' | 'thread' | 'host' | 'summary' | 'file' | 'job';
 type Attributes = Record<string, string | number | null | undefined>;
 
-const OUR_TAGS = /<(?=\s*\/?\s*(message|post|thread|host|summary|file)\b)/gi;
+const OUR_TAGS = /<(?=\s*\/?\s*(message|post|thread|host|summary|file|job)\b)/gi;
 
 export function fence(tag: Tag, attributes: Attributes, text: string): string {
   return element(tag, attributes, text.replace(OUR_TAGS, '&lt;'));
@@ -16,6 +16,10 @@ export function fence(tag: Tag, attributes: Attributes, text: string): string {
 
 export function hostNote(text: string): EntryOf<'input'> {
   return { role: 'input', weight: 'context', text: fence('host', {}, text), images: [] };
+}
+
+export function placeOf({ kind, number }: Thread): string {
+  return kind === 'request' ? 'the admin API' : `${kind} #${number}`;
 }
 
 export function showTrigger(
@@ -28,7 +32,7 @@ export function showTrigger(
   const attributes = {
     id,
     kind,
-    on: `${thread.kind} #${thread.number}`,
+    on: placeOf(thread),
     from: sender.name,
     trust,
     title,

@@ -1,5 +1,5 @@
 import { ModelError, runTurn, type Model, type Tool, type TurnResult } from '#agent';
-import type { HistoryEntry } from '#contracts';
+import type { HistoryEntry, Secrets, Usage } from '#contracts';
 import type { StoredEntry } from '#store';
 import { compact, isCrowded, visible } from './compaction.js';
 
@@ -9,6 +9,21 @@ const INTERRUPTED =
 /** The epoch or claim that this Session was loaded under is gone. Somebody else may be writing. */
 export class Revoked extends Error {}
 
+export interface Meter {
+  /** Runs before each step. It waits or throws when a budget has no room. */
+  admit: (signal: AbortSignal) => Promise<void>;
+  record: (model: string, usage: Usage) => Promise<void>;
+}
+
+interface Parts {
+  id: string;
+  model: Model;
+  meter: Meter;
+  secrets: Secrets;
+  history: StoredEntry[];
+  store: (entry: StoredEntry) => Promise<boolean>;
+}
+
 export interface SessionTurn {
   instructions: string;
   tools: Tool[];
@@ -17,14 +32,13 @@ export interface SessionTurn {
   signal: AbortSignal;
 }
 
-/** A model's conversation. Nothing is in it, or acted on, until it is stored. */
+/** A model's conversation. Nothing is in it, or acted on, until it is stored, with its secrets removed. */
 export class Session {
-  constructor(
-    readonly id: string,
-    readonly model: Model,
-    private readonly history: StoredEntry[],
-    private readonly store: (entry: StoredEntry) => Promise<boolean>,
-  ) {}
+  constructor(private readonly parts: Parts) {}
+
+  get replies(): number {
+    return this.parts.history.filter(({ entry }) => entry.role === 'model').length;
+  }
 
   /** Stores the entry with its Input's id, unless that Input is in the history already. */
   async addInput(inputId: string, entry: HistoryEntry): Promise<void> {
@@ -32,20 +46,21 @@ export class Session {
   }
 
   hasRead(inputId: string): boolean {
-    return this.history.some((stored) => stored.inputId === inputId);
+    return this.parts.history.some((stored) => stored.inputId === inputId);
   }
 
   async append(entry: HistoryEntry, inputId: string | null = null): Promise<string> {
-    const stored = { number: this.history.length + 1, entry, inputId };
-    if (!(await this.store(stored)))
-      throw new Revoked(`${this.id} is no longer this process's to write.`);
-    this.history.push(stored);
-    return `${this.id} ${stored.number}`;
+    const { id, model, meter, secrets, history, store } = this.parts;
+    if ('usage' in entry) await meter.record(model.name, entry.usage);
+    const stored = { number: history.length + 1, entry: secrets.redact(entry), inputId };
+    if (!(await store(stored))) throw new Revoked(`${id} is no longer this process's to write.`);
+    history.push(stored);
+    return `${id} ${stored.number}`;
   }
 
   /** A call with no result is never run again: it may have had its effect. */
   async closeInterruptedCalls(): Promise<void> {
-    const entries = this.history.map(({ entry }) => entry);
+    const entries = this.parts.history.map(({ entry }) => entry);
     const [reply, ...after] = entries.slice(entries.findLastIndex(({ role }) => role === 'model'));
     for (const part of reply?.role === 'model' ? reply.parts : []) {
       if (
@@ -64,36 +79,35 @@ export class Session {
   }
 
   async turn({ instructions, tools, beforeStep, signal }: SessionTurn): Promise<TurnResult> {
+    const { model, meter, secrets, history } = this.parts;
     const context = async (): Promise<HistoryEntry[]> => {
+      await meter.admit(signal);
       await beforeStep();
-      if (isCrowded(this.history, this.model)) await this.compact(signal);
-      return visible(this.history).map(({ entry }) => entry);
+      if (isCrowded(history, model)) await this.compact(signal);
+      return visible(history).map(({ entry }) => entry);
+    };
+    const turn = {
+      model,
+      instructions: secrets.redact(instructions),
+      tools,
+      context,
+      append: (entry: HistoryEntry) => this.append(entry),
+      signal,
     };
     for (;;) {
       try {
-        return await runTurn({
-          model: this.model,
-          instructions,
-          tools,
-          context,
-          append: (entry) => this.append(entry),
-          signal,
-        });
+        return await runTurn(turn);
       } catch (error) {
         // The provider's limit may be lower than the one that we were told.
         const tooLong = error instanceof ModelError && error.kind === 'overflow';
-        if (
-          !tooLong ||
-          this.history.at(-1)?.entry.role === 'summary' ||
-          !(await this.compact(signal))
-        )
+        if (!tooLong || history.at(-1)?.entry.role === 'summary' || !(await this.compact(signal)))
           throw error;
       }
     }
   }
 
   private async compact(signal: AbortSignal): Promise<boolean> {
-    const summary = await compact(this.history, this.model, signal);
+    const summary = await compact(this.parts.history, this.parts.model, signal);
     if (summary) await this.append(summary);
     return summary !== null;
   }

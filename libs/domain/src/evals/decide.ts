@@ -1,5 +1,6 @@
 import { refuse, type Answer, type Change } from '../change.js';
 import { handOver, trustOf } from '../follow-ups/deliver.js';
+import { requestStatus } from '../follow-ups/input.js';
 import { sameRepository, type Thread } from '../intake/thread.js';
 import type { Trigger } from '../intake/trigger.js';
 import { compose, say } from '../messages/message.js';
@@ -26,6 +27,7 @@ const VERBS = {
   accept: 'Accepted as',
   attach: 'Attached to',
   stop: 'Stopped',
+  status: 'Asked for the status of',
   answer: 'Answered',
   ignore: 'Ignored',
 };
@@ -106,10 +108,13 @@ function act(
       if (newTicketId === null) throw new Error('Accepting needs an id for the new Ticket.');
       return done(accept({ id: newTicketId, evaluation, thread, cited }, proposal, now));
     case 'attach':
+    case 'status':
     case 'stop': {
       const target = steerable(named, thread, request);
       if (!target.ok) return target;
       if (proposal.action === 'stop') return done(stop(target.state, request, now));
+      if (proposal.action !== 'attach')
+        return done(requestStatus(target.state, proposal.triggerIds, now));
       const following = subscriptionTo(target.state, thread.id)
         ? target.state
         : subscribe(target.state, thread, null, now);

@@ -13,7 +13,7 @@ export type Proposal = { triggerIds: string[]; reason: string } & (
       message: string;
     }
   | { action: 'attach'; ticketId: number; message: string }
-  | { action: 'stop'; ticketId: number }
+  | { action: 'stop' | 'status'; ticketId: number }
   | { action: 'answer'; message: string }
   | { action: 'ignore' }
 );

@@ -6,7 +6,8 @@ export interface Thread {
   source: string;
   repository: string;
   number: number;
-  kind: 'issue' | 'pull-request';
+  /** A request has no page of its own, and so no number or URL. */
+  kind: 'issue' | 'pull-request' | 'request';
   title: string;
   url: string;
   /** The newest fresh read, for a pull request that has had one. */
@@ -22,5 +23,6 @@ export function updateThread(stored: Thread, seen: Thread): Thread {
 }
 
 export function sameRepository(one: string, other: string): boolean {
-  return one.toLowerCase() === other.toLowerCase();
+  // A local repository is named by its path, in which case matters.
+  return one.startsWith('/') ? one === other : one.toLowerCase() === other.toLowerCase();
 }

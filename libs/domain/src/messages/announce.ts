@@ -2,14 +2,21 @@ import { schedule } from '../effects/effect.js';
 import { decidingPullRequests, tiedPullRequests } from '../pull-requests/pull-request.js';
 import type { NewReport } from '../tickets/report.js';
 import { record, update, type TicketState } from '../tickets/state.js';
-import type { Question } from '../tickets/ticket.js';
+import type { Question, Ticket } from '../tickets/ticket.js';
 import { say } from './message.js';
 import { phrases } from './phrases.js';
 
 /** Posts what people must see of a Report: its question, and its result unless they have had it. */
-export function announce(state: TicketState, report: NewReport, now: Date): TicketState {
+export function announce(
+  state: TicketState,
+  report: NewReport,
+  before: Ticket['report'],
+  now: Date,
+): TicketState {
   const { ticket } = state;
-  const result = resultOf(state, report);
+  const stillStuck =
+    report.status !== 'ready' && before?.status === report.status && !before.personWroteSince;
+  const result = stillStuck ? null : resultOf(state, report);
   const news = result && result.key !== ticket.announced ? result : null;
   const question = report.question && describe(report.question);
   if (!news && !question) return state;

@@ -17,7 +17,7 @@ export interface Message {
   dropReason: string | null;
 }
 
-export type Sending = { sent: true; url: string } | { sent: false; reason: string };
+export type Sending = { sent: true; url: string | null } | { sent: false; reason: string };
 
 export interface Saying extends Pick<Message, 'kind' | 'text'> {
   to: Pick<Message, 'threadId' | 'replyTo'>;

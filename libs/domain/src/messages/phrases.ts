@@ -1,13 +1,16 @@
+import type { Measure } from '../tickets/budget.js';
+
 /** What the host itself says to people. */
 interface Phrases {
   readyForReview: (links: string) => string;
   blocked: string;
   failed: string;
   stopped: string;
+  overBudget: Record<Measure, string>;
   failures: Record<HostFailure, string>;
 }
 
-export const HOST_FAILURES = ['prepare', 'model', 'steps', 'crashes', 'internal'] as const;
+export const HOST_FAILURES = ['prepare', 'model', 'crashes', 'internal'] as const;
 export type HostFailure = (typeof HOST_FAILURES)[number];
 
 const ENGLISH: Phrases = {
@@ -15,10 +18,14 @@ const ENGLISH: Phrases = {
   blocked: 'I am blocked, and will go on when you reply.',
   failed: 'I could not finish this. Reply here and I will try again.',
   stopped: 'Stopped.',
+  overBudget: {
+    tokens: 'This work has used its budget of tokens. What I have done is kept. Shall I go on?',
+    cost: 'This work has used its budget of money. What I have done is kept. Shall I go on?',
+    steps: 'This work has used its budget of steps. What I have done is kept. Shall I go on?',
+  },
   failures: {
-    prepare: 'The repository could not be checked out.',
+    prepare: 'The working directory could not be prepared.',
     model: 'The model did not answer.',
-    steps: 'The work ran past its step limit.',
     crashes: 'The host kept restarting during this work.',
     internal: 'The host ran into an error.',
   },
@@ -29,10 +36,14 @@ const CHINESE: Phrases = {
   blocked: '我遇到了阻碍，收到回复后会继续。',
   failed: '这项工作未能完成。在这里回复，我会再试一次。',
   stopped: '已停止。',
+  overBudget: {
+    tokens: '这项工作已用完 token 预算，已有的成果都已保留。要继续吗？',
+    cost: '这项工作已用完费用预算，已有的成果都已保留。要继续吗？',
+    steps: '这项工作已用完步数预算，已有的成果都已保留。要继续吗？',
+  },
   failures: {
-    prepare: '无法检出仓库。',
+    prepare: '无法准备工作目录。',
     model: '模型没有响应。',
-    steps: '这项工作超出了步数上限。',
     crashes: '主机在这项工作期间反复重启。',
     internal: '主机出现了错误。',
   },

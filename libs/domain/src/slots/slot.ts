@@ -16,10 +16,10 @@ export function wakingInputs({ unanswered }: TicketState): Input[] {
 export function wake(state: TicketState, now: Date): TicketState {
   const { slot, slotSince } = state.ticket;
   const inputs = wakingInputs(state);
-  if (inputs.length === 0) return state;
+  if (inputs.length === 0 || state.ticket.overBudget) return state;
   if (slot === 'held') return nudge(state, state.ticket);
 
-  const forPerson = inputs.some(({ kind, trust }) => kind === 'follow-up' && trust === 'person');
+  const forPerson = inputs.some(({ kind, trust }) => kind !== 'mandate' && trust === 'person');
   return update(state, {
     slot: 'awaited',
     slotPriority: forPerson ? 'person' : 'ordinary',
@@ -28,7 +28,7 @@ export function wake(state: TicketState, now: Date): TicketState {
 }
 
 /** Has the Executor under this grant look at its Ticket: for new Inputs, or to find itself revoked. */
-export function nudge(state: TicketState, { id: ticketId, epoch, replica }: Ticket): TicketState {
+function nudge(state: TicketState, { id: ticketId, epoch, replica }: Ticket): TicketState {
   return record(
     state,
     schedule({
@@ -39,6 +39,12 @@ export function nudge(state: TicketState, { id: ticketId, epoch, replica }: Tick
       payload: { ticketId, epoch },
     }),
   );
+}
+
+/** Takes the slot from an Executor that may still be running, and tells it so. */
+export function revoke(state: TicketState, now: Date): TicketState {
+  const freed = freeSlot(state, now);
+  return state.ticket.slot === 'held' ? nudge(freed, state.ticket) : freed;
 }
 
 /** Gives up the slot, or the place in line for one. That revokes the epoch. */

@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { deliver, endTurn, recover, stop } from '../index.js';
 import { CONTEXT, heard, NOW, reporting, withPull, working } from '../ticket.fixtures.js';
 
-const rested = (state) => endTurn(state, { failure: null, lastWords: '' }, NOW);
+const rested = (state) => endTurn(state, { how: 'finished', lastWords: '' }, NOW);
 const ready = reporting(working(), 'ready');
 const merged = { state: 'merged', closedAt: '2026-01-02T00:00:00.000Z' };
 const closedEarlier = { state: 'closed', closedAt: '2026-01-01T00:00:00.000Z' };

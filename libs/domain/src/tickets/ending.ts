@@ -3,25 +3,25 @@ import { notifyRouter } from '../messages/announce.js';
 import { say } from '../messages/message.js';
 import { phrases } from '../messages/phrases.js';
 import { decidingPullRequests } from '../pull-requests/pull-request.js';
-import { freeSlot, nudge } from '../slots/slot.js';
+import { revoke } from '../slots/slot.js';
 import { reviseAssignment, update, type TicketState } from './state.js';
 import type { Outcome } from './ticket.js';
 
 /** Ends the Ticket if its work is over. While anything runs or is unread, it is asked again later. */
 export function endIfOver(state: TicketState, now: Date): TicketState {
-  const { outcome, slot } = state.ticket;
-  if (outcome || slot !== 'none' || state.unanswered.some(({ wakes }) => wakes)) return state;
+  const { outcome, slot, overBudget } = state.ticket;
+  const owesAnswer = !overBudget && state.unanswered.some(({ wakes }) => wakes);
+  if (outcome || slot !== 'none' || owesAnswer) return state;
   const due = outcomeOf(state);
   return due ? end(state, due, now) : state;
 }
 
-/** A person's stop waits for nothing. */
-export function stop(state: TicketState, request: Heard, now: Date): TicketState {
-  const { ticket } = state;
-  const freed = freeSlot(state, now);
-  const revoked = ticket.slot === 'held' ? nudge(freed, ticket) : freed;
+/** A person's stop waits for nothing. One that was asked for in a message gets a word in answer. */
+export function stop(state: TicketState, request: Heard | null, now: Date): TicketState {
+  const revoked = revoke(state, now);
+  const text = phrases(state.ticket.language).stopped;
   return end(
-    say(revoked, { kind: 'answer', to: request, text: phrases(ticket.language).stopped }, now),
+    request ? say(revoked, { kind: 'answer', to: request, text }, now) : revoked,
     'stopped',
     now,
   );

@@ -1,6 +1,8 @@
-import { addInput } from '../follow-ups/input.js';
-import { freeSlot } from '../slots/slot.js';
+import { refuse, type Answer } from '../change.js';
+import { addNote } from '../follow-ups/input.js';
+import { freeSlot, revoke } from '../slots/slot.js';
 import { reviseAssignment, update, type TicketState } from './state.js';
+import type { Assignment } from './ticket.js';
 import { endTurn, hasConcluded } from './turn.js';
 
 const MOST_RECOVERIES = 3;
@@ -11,28 +13,60 @@ export function recover(
   { planned }: { planned: boolean },
   now: Date,
 ): TicketState {
-  if (hasConcluded(state)) return endTurn(state, { failure: null, lastWords: '' }, now);
+  const { ticket } = state;
+  if (hasConcluded(ticket) && !ticket.report?.personWroteSince)
+    return endTurn(state, { how: 'finished', lastWords: '' }, now);
 
-  const recoveries = state.ticket.recoveries + (planned ? 0 : 1);
-  if (recoveries > MOST_RECOVERIES) return endTurn(state, { failure: 'crashes', detail: '' }, now);
+  const recoveries = ticket.recoveries + (planned ? 0 : 1);
+  if (recoveries > MOST_RECOVERIES)
+    return endTurn(state, { how: 'failed', failure: 'crashes', detail: '' }, now);
 
-  const ended = reviseAssignment(freeSlot(state, now), {
-    endedAt: now,
-    endReason: 'host restarted',
-  });
-  const again = reviseAssignment(update(ended, { recoveries, report: null }), {
+  const again = assignAgain(
+    freeSlot(state, now),
+    'host restarted',
+    { cause: 'recovery', model: state.assignment.model },
+    now,
+  );
+  // It takes its place in line by its age, ahead of work that was accepted later.
+  return update(again, { recoveries, slotSince: ticket.createdAt });
+}
+
+/** Another attempt on the same Session, directory and branch, and on another model if one is named. */
+export function retry(
+  state: TicketState,
+  model: string | null,
+  now: Date,
+): Answer<{ state: TicketState }> {
+  const { id, report, deliveryFailed } = state.ticket;
+  const stuck = report?.status === 'blocked' || report?.status === 'failed';
+  if (!deliveryFailed && !stuck)
+    return refuse(`Ticket ${id} is neither blocked nor failed, and no Input is undelivered.`);
+  if (!deliveryFailed && report?.personWroteSince)
+    return refuse(`A person has written to Ticket ${id} since, which already hands it back.`);
+  return {
+    ok: true,
+    state: assignAgain(
+      revoke(state, now),
+      'retried',
+      { cause: 'retry', model: model ?? state.assignment.model },
+      now,
+    ),
+  };
+}
+
+function assignAgain(
+  state: TicketState,
+  endReason: string,
+  next: Pick<Assignment, 'model'> & { cause: 'recovery' | 'retry' },
+  now: Date,
+): TicketState {
+  const ended = update(reviseAssignment(state, { endedAt: now, endReason }), { report: null });
+  const fresh = {
     number: state.assignment.number + 1,
-    cause: 'recovery',
     createdAt: now,
     startedAt: null,
     endedAt: null,
     endReason: null,
-  });
-  const waiting = addInput(
-    again,
-    { kind: 'recovery', triggerIds: [], trust: 'host', wakes: true, gathering: null },
-    now,
-  );
-  // It takes its place in line by its age, ahead of work that was accepted later.
-  return update(waiting, { slotSince: state.ticket.createdAt });
+  };
+  return addNote(reviseAssignment(ended, { ...fresh, ...next }), next.cause, now);
 }

@@ -74,7 +74,7 @@ export function addReport(state: TicketState, report: NewReport, now: Date): Tic
       row: { ...report, ticketId, number, assignment: state.assignment.number, createdAt: now },
     },
   );
-  const announced = announce(stored, report, now);
+  const announced = announce(stored, report, state.ticket.report, now);
   const peopleWereTold = announced.ticket.messageCount > stored.ticket.messageCount;
   return peopleWereTold
     ? notifyRouter(

@@ -3,7 +3,7 @@ import { deliver, endTurn, stageOf, update } from '../index.js';
 import { accepted, CONTEXT, heard, NOW, reporting, withPull, working } from '../ticket.fixtures.js';
 
 const QUESTION = { text: 'Which?', choices: [] };
-const rested = (state) => endTurn(state, { failure: null, lastWords: '' }, NOW);
+const rested = (state) => endTurn(state, { how: 'finished', lastWords: '' }, NOW);
 const after = (status, question) => rested(reporting(withPull(working(), 2), status, question));
 const personWrites = (state) => deliver(state, heard(), CONTEXT);
 const outsiderWrites = (state) =>

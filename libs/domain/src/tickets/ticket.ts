@@ -45,6 +45,11 @@ export interface Ticket {
   /** Unplanned recoveries since the last finished turn. */
   recoveries: number;
 
+  /** How many times its budget it may spend. Each time a person says to go on adds one. */
+  allowances: number;
+  /** It has asked whether to go on, and nothing but a person's message wakes it. */
+  overBudget: boolean;
+
   inputCount: number;
   reportCount: number;
   messageCount: number;
@@ -68,7 +73,9 @@ export interface Ticket {
 export interface Assignment {
   ticketId: number;
   number: number;
-  cause: 'accepted' | 'recovery';
+  cause: 'accepted' | 'recovery' | 'retry';
+  /** The model that a Retry named, in place of the Session's own. */
+  model: string | null;
   createdAt: Date;
   startedAt: Date | null;
   endedAt: Date | null;

@@ -1,32 +1,72 @@
 import { putInput } from '../follow-ups/input.js';
 import { phrases, type HostFailure } from '../messages/phrases.js';
 import { freeSlot, wake, wakingInputs } from '../slots/slot.js';
+import type { Measure } from './budget.js';
 import { endIfOver } from './ending.js';
 import { addReport } from './report.js';
 import { update, type TicketState } from './state.js';
+import type { Question, Ticket } from './ticket.js';
 
 export type TurnEnd =
-  { failure: null; lastWords: string } | { failure: HostFailure; detail: string };
+  | { how: 'finished'; lastWords: string }
+  | { how: 'failed'; failure: HostFailure; detail: string }
+  /** Its background work outlasted the limit: these commands were killed, and these subagents go on. */
+  | { how: 'timed-out'; killed: string[]; living: string[] }
+  | { how: 'over-budget'; measure: Measure };
 
 /** The Executor has nothing left running. Frees the slot, then wakes or ends the Ticket if due. */
 export function endTurn(state: TicketState, end: TurnEnd, now: Date): TicketState {
-  const reported =
-    end.failure === null
-      ? reportSilence(state, end.lastWords, now)
-      : fail(state, end.failure, end.detail, now);
-  return endIfOver(wake(freeSlot(update(reported, { recoveries: 0 }), now), now), now);
+  const freed = freeSlot(update(reportEnd(state, end, now), { recoveries: 0 }), now);
+  return endIfOver(wake(freed, now), now);
 }
 
 /** Whether the Executor has already said, in this turn, how the turn ends. */
-export function hasConcluded({ ticket: { report, epoch } }: TicketState): boolean {
+export function hasConcluded({ report, epoch }: Ticket): boolean {
   return report?.epoch === epoch && report.status !== 'progress';
 }
 
-function reportSilence(state: TicketState, lastWords: string, now: Date): TicketState {
-  const standing = state.ticket.report?.status;
-  if (hasConcluded(state) || standing === 'ready' || standing === 'blocked') return state;
-  const summary = lastWords.trim() || 'The turn ended without a Report.';
-  return addReport(state, { author: 'host', status: 'waiting', summary, question: null }, now);
+/** Whether a turn that ends now leaves the next move to a person, so that nothing is worth waiting for. */
+export function handsOver(ticket: Ticket): boolean {
+  const asking = ticket.question !== null && !ticket.question.personWroteSince;
+  return asking || (hasConcluded(ticket) && ticket.report?.status !== 'waiting');
+}
+
+function reportEnd(state: TicketState, end: TurnEnd, now: Date): TicketState {
+  const { ticket } = state;
+  const waiting = (
+    from: TicketState,
+    summary: string,
+    question: Question | null = null,
+  ): TicketState => addReport(from, { author: 'host', status: 'waiting', summary, question }, now);
+
+  switch (end.how) {
+    case 'finished': {
+      const standing =
+        hasConcluded(ticket) ||
+        ticket.report?.status === 'ready' ||
+        ticket.report?.status === 'blocked';
+      return standing
+        ? state
+        : waiting(state, end.lastWords.trim() || 'The turn ended without a Report.');
+    }
+    case 'failed':
+      return fail(state, end.failure, end.detail, now);
+    case 'timed-out': {
+      const list = (titles: string[]): string => titles.join('; ') || 'none';
+      return waiting(
+        state,
+        `Background work ran out of time. Killed: ${list(end.killed)}. Subagents still running: ${list(end.living)}.`,
+      );
+    }
+    case 'over-budget': {
+      const question = { text: phrases(ticket.language).overBudget[end.measure], choices: [] };
+      return waiting(
+        update(state, { overBudget: true }),
+        `The Ticket has used its budget of ${end.measure}.`,
+        question,
+      );
+    }
+  }
 }
 
 /** What the failed turn was started for stays to be read, but must not start it again for ever. */

@@ -8,6 +8,17 @@ import { splitName, when } from './client.js';
 const PERMISSION_TTL_MS = 60_000;
 
 /** Asks GitHub for the permission: `author_association` hides private members of an organisation. */
+export async function canWrite(
+  client: Octokit,
+  repository: string,
+  username: string,
+): Promise<boolean> {
+  const found = await client.repos
+    .getCollaboratorPermissionLevel({ ...splitName(repository), username })
+    .catch(when([404], null));
+  return ['admin', 'write'].includes(found?.data.permission ?? '');
+}
+
 export class Allowlist {
   private readonly writers = new LRUCache<
     string,
@@ -16,12 +27,8 @@ export class Allowlist {
   >({
     max: 10_000,
     ttl: PERMISSION_TTL_MS,
-    fetchMethod: async (_key, _stale, { context: { repository, username } }) => {
-      const found = await this.client.repos
-        .getCollaboratorPermissionLevel({ ...splitName(repository), username })
-        .catch(when([404], null));
-      return ['admin', 'write'].includes(found?.data.permission ?? '');
-    },
+    fetchMethod: (_key, _stale, { context }) =>
+      canWrite(this.client, context.repository, context.username),
   });
 
   constructor(private readonly client: Octokit) {}

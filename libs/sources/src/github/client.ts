@@ -5,8 +5,10 @@ import { messageOf, Outage } from '#contracts';
 const TIMEOUT_MS = 12_000;
 
 export interface GitHubConfig {
-  githubUrl: string;
-  githubToken: string;
+  url: string;
+  token: string;
+  /** A second account's, for auto-merge. */
+  mergeToken?: string;
 }
 
 /** No call can succeed until the operator acts, so it is treated like any other outage. */
@@ -17,7 +19,7 @@ interface RequestFailure {
   response?: { headers: Record<string, string | undefined> };
 }
 
-export function createClient({ githubUrl, githubToken }: GitHubConfig): Octokit {
+export function createClient(baseUrl: string, auth: string, variable: string): Octokit {
   const quiet = (): void => undefined;
   const timed: typeof fetch = (url, init) =>
     fetch(url, {
@@ -28,14 +30,14 @@ export function createClient({ githubUrl, githubToken }: GitHubConfig): Octokit 
       ]),
     });
   const client = new Octokit({
-    baseUrl: githubUrl,
-    auth: githubToken,
+    baseUrl,
+    auth,
     userAgent: 'superagent',
     request: { fetch: timed },
     log: { debug: quiet, info: quiet, warn: quiet, error: quiet },
   });
   client.hook.error('request', (error) => {
-    throw asOutage(error) ?? error;
+    throw asOutage(error, variable) ?? error;
   });
   return client;
 }
@@ -58,17 +60,17 @@ export function splitName(repository: string): { owner: string; repo: string } {
 }
 
 /** Where pages, attachments and git are: github.com for api.github.com, else the API's own host. */
-export function webOrigin({ githubUrl }: GitHubConfig): string {
-  const { origin, pathname } = new URL(githubUrl);
+export function webOrigin({ url }: GitHubConfig): string {
+  const { origin, pathname } = new URL(url);
   return pathname === '/' ? origin.replace('//api.', '//') : origin;
 }
 
-function asOutage(error: Error): Outage | null {
+function asOutage(error: Error, variable: string): Outage | null {
   // Octokit reports a network failure as status 500.
   const { status = 500, response } = error as RequestFailure;
   if (status === 401)
     return new TokenRefused(
-      'GitHub refuses GITHUB_TOKEN. It is wrong, expired or revoked: set it to a new token.',
+      `GitHub refuses ${variable}. It is wrong, expired or revoked: set it to a new token.`,
     );
   if (status >= 500) return new Outage(`GitHub is unavailable: ${messageOf(error)}`);
 

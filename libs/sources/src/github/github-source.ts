@@ -1,14 +1,7 @@
 import type { Octokit } from '@octokit/rest';
 import type { Image, Settings } from '#contracts';
 import type { Heard, Sender, Sending, Thread } from '#domain';
-import {
-  Source,
-  type Conversation,
-  type Normalised,
-  type Outgoing,
-  type RawEvent,
-  type Reading,
-} from '../source.js';
+import type { Conversation, Normalised, Outgoing, RawEvent, Reading, Source } from '../source.js';
 import { Allowlist } from './allowlist.js';
 import { splitName, when, type GitHubConfig } from './client.js';
 import { readConversation } from './conversation.js';
@@ -18,7 +11,7 @@ import { heardInline, heardOf, threadOf } from './normalise.js';
 import { ensureComment } from './outgoing.js';
 import { inlineComment, pullRequestThread, user } from './shapes.js';
 
-export class GitHubSource extends Source {
+export class GitHubSource implements Source {
   private readonly allowlist: Allowlist;
   private agent: Sender | undefined;
 
@@ -26,7 +19,6 @@ export class GitHubSource extends Source {
     private readonly client: Octokit,
     private readonly config: GitHubConfig,
   ) {
-    super();
     this.allowlist = new Allowlist(client);
   }
 

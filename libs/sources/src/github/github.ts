@@ -5,16 +5,12 @@ import { createClient, TokenRefused, type GitHubConfig } from './client.js';
 import { GitHubForge } from './github-forge.js';
 import { GitHubSource } from './github-source.js';
 
-export type { GitHubConfig };
-
-export interface GitHub {
-  source: Source;
-  forge: Forge;
-}
-
 /** A wrong token or address stops start-up. An outage does not: the work waits for GitHub. */
-export async function connectGitHub(config: GitHubConfig, log: Log): Promise<GitHub> {
-  const client = createClient(config);
+export async function connectGitHub(
+  config: GitHubConfig,
+  log: Log,
+): Promise<{ source: Source; forge: Forge }> {
+  const client = createClient(config.url, config.token, 'GITHUB_TOKEN');
   const source = new GitHubSource(client, config);
   try {
     await source.account();

@@ -18,7 +18,7 @@ export async function downloadImage(
 
   const chunks: Uint8Array[] = [];
   try {
-    const headers = onGitHub ? { authorization: `Bearer ${config.githubToken}` } : undefined;
+    const headers = onGitHub ? { authorization: `Bearer ${config.token}` } : undefined;
     const response = await fetch(url, { headers, signal: AbortSignal.timeout(12_000) });
     if (!response.ok || !response.body) return `GitHub answered ${response.status}`;
     let size = 0;

@@ -10,6 +10,16 @@ CREATE TABLE settings (
   PRIMARY KEY (name, revision)
 );
 
+CREATE TABLE prompts (
+  name       text NOT NULL,
+  revision   integer NOT NULL,
+  text       text,
+  shipped    text NOT NULL,
+  author     text NOT NULL,
+  created_at timestamptz NOT NULL DEFAULT now(),
+  PRIMARY KEY (name, revision)
+);
+
 CREATE TABLE commands (
   key        text PRIMARY KEY,
   answer     jsonb,
@@ -107,6 +117,8 @@ CREATE TABLE tickets (
   epoch           integer NOT NULL,
   inputs_at_grant integer NOT NULL,
   recoveries      integer NOT NULL,
+  allowances      integer NOT NULL,
+  over_budget     boolean NOT NULL,
   input_count     integer NOT NULL,
   report_count    integer NOT NULL,
   message_count   integer NOT NULL,
@@ -131,6 +143,7 @@ CREATE TABLE assignments (
   ticket_id  integer NOT NULL REFERENCES tickets,
   number     integer NOT NULL,
   cause      text NOT NULL,
+  model      text,
   created_at timestamptz NOT NULL,
   started_at timestamptz,
   ended_at   timestamptz,
@@ -222,6 +235,7 @@ CREATE TABLE replicas (
   lease      uuid PRIMARY KEY,
   name       text NOT NULL,
   slots      integer NOT NULL,
+  sandbox    text NOT NULL,
   draining   boolean NOT NULL DEFAULT false,
   expires_at timestamptz NOT NULL
 );
@@ -240,11 +254,40 @@ CREATE TABLE history (
   format     integer NOT NULL,
   role       text NOT NULL,
   entry      text NOT NULL,
-  usage      jsonb,
   input_id   text,
   created_at timestamptz NOT NULL DEFAULT now(),
   PRIMARY KEY (session_id, number),
   UNIQUE (session_id, input_id)
+);
+
+CREATE TABLE model_calls (
+  id            bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+  caller        text NOT NULL,
+  repository    text NOT NULL,
+  ticket_id     integer REFERENCES tickets,
+  model         text NOT NULL,
+  input_tokens  integer NOT NULL,
+  cached_tokens integer NOT NULL,
+  output_tokens integer NOT NULL,
+  cost          double precision NOT NULL,
+  created_at    timestamptz NOT NULL DEFAULT now()
+);
+CREATE INDEX model_calls_by_ticket ON model_calls (ticket_id);
+CREATE INDEX model_calls_by_time ON model_calls (created_at);
+
+-- The sums of model_calls, so that a budget check before each call reads at most 31 rows.
+CREATE TABLE daily_spend (
+  day    date PRIMARY KEY,
+  tokens bigint NOT NULL,
+  cost   double precision NOT NULL,
+  steps  integer NOT NULL
+);
+
+CREATE TABLE model_outages (
+  model     text PRIMARY KEY,
+  error     text NOT NULL,
+  probes    integer NOT NULL DEFAULT 1,
+  probed_at timestamptz NOT NULL DEFAULT now()
 );
 
 CREATE TABLE checkpoints (

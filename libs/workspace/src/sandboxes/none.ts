@@ -1,63 +1,15 @@
-import { once } from 'node:events';
-import { mkdir } from 'node:fs/promises';
-import { constants } from 'node:os';
-import { spawnTethered } from '../tether.js';
 import { Sandbox, type SandboxCommand } from './sandbox.js';
-
-/** What a toolchain needs in order to be found, and to trust the network that it is on. */
-const INHERITED = [
-  'PATH',
-  'HOME',
-  'LANG',
-  'TZ',
-  'TMPDIR',
-  'SSL_CERT_FILE',
-  'SSL_CERT_DIR',
-  'NODE_EXTRA_CA_CERTS',
-];
-
-/** How long to wait for output that a process which left the group is holding open. */
-const LINGER_MS = 2000;
+import { runProcess } from './process.js';
 
 /** Runs commands as the operator's own user. It keeps secrets out of their environment, and no more. */
 export class NoSandbox extends Sandbox {
-  async run({
-    directory,
-    argv,
-    env,
-    stdin,
-    stdout,
-    stderr,
-    signal,
-  }: SandboxCommand): Promise<number> {
-    await mkdir(directory, { recursive: true });
-    signal.throwIfAborted();
-    const inherited = Object.fromEntries(INHERITED.map((name) => [name, process.env[name]]));
-    const { child, cut } = spawnTethered(argv, 'KILL', {
-      cwd: directory,
-      env: { ...inherited, ...env },
-    });
+  readonly kind = 'none';
 
-    child.stdout.on('data', stdout);
-    child.stderr.on('data', stderr);
-    if (stdin) stdin.on('error', cut).pipe(child.stdin);
-    else child.stdin.end();
-
-    let linger: NodeJS.Timeout | undefined;
-    child.once('exit', () => {
-      linger = setTimeout(
-        () => [child.stdout, child.stderr].map((stream) => stream.destroy()),
-        LINGER_MS,
-      );
+  run(command: SandboxCommand): Promise<number> {
+    const { HOME = command.enclosure.home } = process.env;
+    return runProcess({
+      ...command,
+      env: { HOME, TMPDIR: command.enclosure.temp, ...command.env },
     });
-    signal.addEventListener('abort', cut);
-    try {
-      await once(child, 'close');
-    } finally {
-      clearTimeout(linger);
-      signal.removeEventListener('abort', cut);
-      stdin?.destroy();
-    }
-    return child.signalCode ? 128 + constants.signals[child.signalCode] : (child.exitCode ?? 1);
   }
 }

@@ -1,8 +1,23 @@
 import type { Readable } from 'node:stream';
 
-export interface SandboxCommand {
-  /** The Ticket's directory, where the command starts. It is created if it is missing. */
+export interface Mount {
+  path: string;
+  writable: boolean;
+}
+
+/** All of the machine that one Ticket's commands may see, beside its programs. Paths stay the same inside. */
+export interface Enclosure {
+  /** These three are the Ticket's to write, and are created if they are missing. */
   directory: string;
+  home: string;
+  temp: string;
+  mounts: Mount[];
+  network: boolean;
+}
+
+export interface SandboxCommand {
+  enclosure: Enclosure;
+  cwd: string;
   argv: string[];
   /** Added to the sandbox's own small environment. The host's is never passed on. */
   env: Record<string, string>;
@@ -19,6 +34,8 @@ export interface SandboxCommand {
  * never opens a path or runs git there: every access is a command run through this.
  */
 export abstract class Sandbox {
+  abstract readonly kind: 'bubblewrap' | 'none';
+
   /** Gives the exit status as a shell would. Nothing that the command started outlives it. */
   abstract run(command: SandboxCommand): Promise<number>;
 }

@@ -5,15 +5,20 @@ import { accepted } from '../../session/accepted.js';
 import { showConversation } from '../../session/fence.js';
 import type { Kit } from './kit.js';
 
-export function conversationTools({ commands, source, ticket }: Kit): Tool[] {
+export function conversationTools({ commands, platforms, forge, ticket }: Kit): Tool[] {
   return [
     tool({
       name: 'source_read',
       description:
         'Read an issue or a pull request of this repository, with its comments and reviews.',
       parameters: z.object({ number: z.int32().positive() }),
-      run: async ({ number }) =>
-        showConversation(number, await source.readConversation(ticket.repository, number), 48_000),
+      run: async ({ number }) => {
+        const conversation = await platforms
+          .source(forge.source)
+          .readConversation(ticket.repository, number);
+        if (!conversation) throw new Error('This repository has no issues or pull requests.');
+        return showConversation(number, conversation, 48_000);
+      },
     }),
     tool({
       name: 'reply',

@@ -3,7 +3,8 @@ import { tool, type Tool } from '#agent';
 import { requireEpoch, type Kit } from './kit.js';
 
 export function gitTools(kit: Kit): Tool[] {
-  const { checkout, target } = kit.workspace;
+  const { forge, ticket } = kit;
+  const { checkout, target, allowWorkflowChanges } = kit.workspace;
   return [
     tool({
       name: 'fetch',
@@ -23,12 +24,29 @@ export function gitTools(kit: Kit): Tool[] {
           throw new Error(
             `You cannot push, because ${target.unpushable}. Give your change as a patch instead.`,
           );
-        await requireEpoch(kit);
-        const commit = await checkout.push(signal);
-        if (commit) return `Pushed ${commit.slice(0, 12)} to ${target.branch}.`;
-        throw new Error(
-          `origin/${target.branch} has commits that HEAD lacks, and is now fetched. Merge it, test, and push again.`,
+        let withdrawal = '';
+        const beforePush = async (): Promise<void> => {
+          await requireEpoch(kit);
+          // Otherwise commits that nobody has seen would be merged on an approval of earlier ones.
+          if (await forge.pulls?.ensureNoAutoMerge(ticket.repository, target.branch))
+            withdrawal = ' Auto-merge was withdrawn first.';
+        };
+        const pushed = await checkout.push(
+          { protectedPaths: allowWorkflowChanges ? [] : forge.workflowPaths, beforePush },
+          signal,
         );
+        switch (pushed.result) {
+          case 'pushed':
+            return `Pushed ${pushed.commit.slice(0, 12)} to ${target.branch}.${withdrawal}`;
+          case 'behind':
+            throw new Error(
+              `origin/${target.branch} has commits that HEAD lacks, and is now fetched. Merge it, test, and push again.${withdrawal}`,
+            );
+          case 'protected':
+            throw new Error(
+              `The team does not let you change CI workflow files: ${pushed.files.join(', ')}. Undo that, and describe the change for a person to make.`,
+            );
+        }
       },
     }),
   ];

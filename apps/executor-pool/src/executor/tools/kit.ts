@@ -1,19 +1,22 @@
-import type { Settings } from '#contracts';
+import type { Secrets, Settings } from '#contracts';
 import { holdsEpoch, type Ticket } from '#domain';
 import type { CommandClient } from '#queues';
-import type { Forge, Source } from '#sources';
+import type { Forge, Platforms } from '#sources';
 import { TABLES, type Db } from '#store';
-import type { Workspace } from '../workspaces.js';
+import type { Jobs } from '#workspace';
+import type { Workspace } from '../../workspaces/workspaces.js';
 
 /** What an Executor's tools work with. The model chooses none of it. */
 export interface Kit {
   db: Db;
   commands: CommandClient;
-  source: Source;
+  platforms: Platforms;
+  secrets: Secrets;
   forge: Forge;
   /** As it was at launch, with the epoch that this Executor runs under. */
   ticket: Ticket;
   workspace: Workspace;
+  jobs: Jobs;
   settings: Settings['execution'];
 }
 

@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import { tool, type Tool } from '#agent';
 import { words } from '#contracts';
+import type { PullRequests } from '#sources';
 import { accepted } from '../../session/accepted.js';
 import { requireEpoch, type Kit } from './kit.js';
 
-export function pullRequestTool(kit: Kit): Tool {
-  const { commands, forge, ticket } = kit;
+export function pullRequestTool(kit: Kit, pulls: PullRequests): Tool {
+  const { commands, forge, secrets, ticket } = kit;
   const { checkout, target, template } = kit.workspace;
   return tool({
     name: 'pull_request',
@@ -29,17 +30,19 @@ export function pullRequestTool(kit: Kit): Tool {
         );
 
       await requireEpoch(kit);
-      const thread = await forge.ensurePullRequest({
+      const thread = await pulls.ensureOpen({
         repository: ticket.repository,
         branch: target.branch,
         base: target.base,
-        title,
-        body,
+        ...secrets.redact({ title, body }),
       });
       accepted(await commands.send('pull-request.opened', { thread }, call));
 
-      const reviewer = ticket.mandate.requester.name;
-      const asked = await forge.ensureReviewRequested(ticket.repository, thread.number, reviewer);
+      // A name from another Source may be somebody else's login here.
+      const { name: reviewer, source } = ticket.mandate.requester;
+      const asked =
+        source === forge.source &&
+        (await pulls.ensureReviewRequested(ticket.repository, thread.number, reviewer));
       return `Pull request #${thread.number} is open: ${thread.url}${asked ? '' : `\n${reviewer} cannot be asked to review it.`}`;
     },
   });

@@ -1,32 +1,31 @@
 import { contentText, normalizeContext } from '@earendil-works/pi-ai';
-import { streamSimple } from '@earendil-works/pi-ai/api/openai-completions';
 import type { Usage } from '#contracts';
 import { usageOf } from './messages.js';
-import { ModelError, type Model } from './model.js';
+import { ModelError } from './model-error.js';
+import type { Model } from './model.js';
 
-export interface Summarising {
+export interface Completing {
   model: Model;
   instructions: string;
   text: string;
+  maxTokens?: number;
   signal: AbortSignal;
 }
 
 /** One model call, with no tools and no history. */
-export async function summarise({
+export async function complete({
   model,
   instructions,
   text,
+  maxTokens,
   signal,
-}: Summarising): Promise<{ text: string; usage: Usage }> {
+}: Completing): Promise<{ text: string; usage: Usage }> {
   const context = normalizeContext({
     systemPrompt: instructions,
     messages: [{ role: 'user', content: text, timestamp: 0 }],
   });
-  const reply = await streamSimple(model.wire.model, context, {
-    ...model.wire.options,
-    signal,
-  }).result();
+  const reply = await model.wire.stream(context, { maxTokens, signal }).result();
   signal.throwIfAborted();
-  if (reply.stopReason === 'error') throw new ModelError(reply, model);
+  if (reply.stopReason === 'error') throw new ModelError(reply);
   return { text: contentText(reply.content), usage: usageOf(reply) };
 }

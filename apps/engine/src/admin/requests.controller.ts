@@ -1,0 +1,50 @@
+import {
+  BadRequestException,
+  Body,
+  ConflictException,
+  Controller,
+  Headers,
+  HttpCode,
+  Post,
+} from '@nestjs/common';
+import { listensTo, requestBody, type RequestBody } from '#contracts';
+import { hearLocal, localEvent } from '#sources';
+import { storeEvent, TABLES } from '#store';
+import { Transactions } from '../transactions/transactions.js';
+
+/** The admin API as a Source. A request takes the same way as a mention: Trigger, Gate, Router. */
+@Controller('api/v1/requests')
+export class RequestsController {
+  constructor(private readonly transactions: Transactions) {}
+
+  @Post()
+  @HttpCode(202)
+  ask(
+    @Headers('idempotency-key') key: string | undefined,
+    @Body({ schema: requestBody }) body: RequestBody,
+  ): Promise<{ triggerId: string; threadId: string }> {
+    if (!key)
+      throw new BadRequestException(
+        'Idempotency-Key is missing. Send a new one with each request, and the same one when you repeat it.',
+      );
+    const message = { key, ...body };
+    const event = localEvent(message);
+
+    return this.transactions.run({ actor: 'admin', action: 'request' }, async (tx) => {
+      if (!listensTo(await tx.settings(), body.repository)) {
+        throw new BadRequestException(
+          `repository: ${body.repository} is not among those in the sources settings.`,
+        );
+      }
+      const id = await storeEvent(tx.db, event);
+      if (id) {
+        tx.committed.events.push(id);
+        tx.committed.subjects.add(`event ${id}`);
+      } else if (!(await tx.db.existsBy(TABLES.event, event))) {
+        throw new ConflictException('That Idempotency-Key was used for a different request.');
+      }
+      const { heard } = hearLocal(message, tx.now);
+      return { triggerId: heard.id, threadId: heard.threadId };
+    });
+  }
+}

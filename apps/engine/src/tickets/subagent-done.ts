@@ -1,0 +1,22 @@
+import { Injectable } from '@nestjs/common';
+import type { CommandAnswer, CommandBody } from '#contracts';
+import { addNote } from '#domain';
+import type { Handler } from '../commands/handler.js';
+import { Transactions, type Cause } from '../transactions/transactions.js';
+
+/** A subagent that outlived its Executor's turn has a result, and nobody is running to read it. */
+@Injectable()
+export class SubagentDone implements Handler<'ticket.subagent-done'> {
+  constructor(private readonly transactions: Transactions) {}
+
+  handle(
+    { ticketId }: CommandBody<'ticket.subagent-done'>,
+    cause: Cause,
+  ): Promise<CommandAnswer<'ticket.subagent-done'>> {
+    return this.transactions.run(cause, async (tx) => {
+      const state = await tx.lockTicket(ticketId);
+      if (state?.ticket.outcome === null) await tx.save(addNote(state, 'subagent', tx.now));
+      return { ok: true };
+    });
+  }
+}

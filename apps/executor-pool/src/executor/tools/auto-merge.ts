@@ -1,0 +1,48 @@
+import { z } from 'zod';
+import { tool, type Tool } from '#agent';
+import { mayAutoMerge } from '#domain';
+import type { PullRequests } from '#sources';
+import { followedThreads } from '#store';
+import { accepted } from '../../session/accepted.js';
+import { requireEpoch, type Kit } from './kit.js';
+
+export function autoMergeTool(kit: Kit, pulls: PullRequests): Tool {
+  const { db, ticket, workspace, settings } = kit;
+  return tool({
+    name: 'auto_merge',
+    description:
+      "Have a pull request merged once the repository's own requirements are met, if the team's delivery requirements allow it. Or withdraw that.",
+    parameters: z.object({ number: z.int32().positive(), enable: z.boolean().default(true) }),
+    run: async ({ number, enable }, { signal }) => {
+      const tied = (await followedThreads(db, [ticket.id])).find(
+        ({ thread }) => thread.pullRequest?.number === number,
+      );
+      const { tie } = tied?.subscription ?? {};
+      if (!tie || !tied?.thread.pullRequest)
+        throw new Error(`Auto-merge is refused: #${number} is not a pull request of this Ticket.`);
+      await requireEpoch(kit);
+      if (!enable)
+        return (await pulls.ensureNoAutoMerge(
+          ticket.repository,
+          tied.thread.pullRequest.headBranch,
+        ))
+          ? 'Withdrawn.'
+          : 'It was not enabled.';
+
+      const facts = await pulls.mergeFacts(ticket.repository, number);
+      accepted(
+        mayAutoMerge(
+          { ...facts, tie, unpushedCommits: await workspace.checkout.unpushedCommits(signal) },
+          settings.autoMerge,
+        ),
+      );
+      const result = await pulls.enableAutoMerge(ticket.repository, number, {
+        headCommit: facts.headCommit,
+        method: settings.autoMerge.method,
+      });
+      return result === 'merged'
+        ? `#${number} had nothing left to wait for, and is merged.`
+        : `Auto-merge is enabled for #${number}.`;
+    },
+  });
+}

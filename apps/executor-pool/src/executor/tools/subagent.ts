@@ -1,0 +1,75 @@
+import { z } from 'zod';
+import { tool, type Model, type Tool } from '#agent';
+import { words } from '#contracts';
+import type { Job } from '#workspace';
+import { hostNote } from '../../session/fence.js';
+import type { Providers } from '../../session/providers.js';
+import type { Session } from '../../session/session.js';
+import { subagentInstructions } from '../instructions.js';
+import { Worker } from '../worker.js';
+import { fileTools } from './files.js';
+import { inForeground } from './foreground.js';
+import type { Kit } from './kit.js';
+import { shellTools } from './shell.js';
+
+const MOST_AT_ONCE = 4;
+
+interface Staffing {
+  model: Model;
+  providers: Providers;
+  openSession: (name: string) => Session;
+}
+
+export function subagentTool(kit: Kit, staffing: Staffing): Tool {
+  const { jobs, settings } = kit;
+  return tool({
+    name: 'subagent',
+    description:
+      'Hand a self-contained task to a helper that works in your directory, as a job, and gives you its findings. It sees only the task. It cannot push, report, or write to people.',
+    parameters: z.object({
+      task: words.describe('All that it needs to know, and what it should tell you.'),
+      tools: z
+        .array(z.enum(['read', 'edit', 'write', 'bash']))
+        .min(1)
+        .describe('Only those that the task needs.'),
+    }),
+    run: ({ task, tools }, { signal }) => {
+      if (jobs.running().filter(({ about }) => about.kind === 'subagent').length >= MOST_AT_ONCE) {
+        throw new Error(
+          `${MOST_AT_ONCE} subagents are running already. End your turn to wait for one.`,
+        );
+      }
+      const job = jobs.start({ kind: 'subagent', title: task, owner: null }, (self, killed) =>
+        runSubagent(kit, staffing, { self, allowed: tools }, killed),
+      );
+      return inForeground(job, settings.foregroundSeconds, signal);
+    },
+  });
+}
+
+async function runSubagent(
+  kit: Kit,
+  { model, providers, openSession }: Staffing,
+  { self, allowed }: { self: Job; allowed: string[] },
+  signal: AbortSignal,
+): Promise<string> {
+  const { jobs, settings, workspace, ticket } = kit;
+  const session = openSession(`subagent-${ticket.id}.${self.id}`);
+  await session.append({ ...hostNote(self.about.title), weight: 'mandate' });
+  const worker = new Worker({
+    ...{ model, providers, settings, jobs, self, inbox: null },
+    instructions: subagentInstructions(workspace),
+    tools: [
+      ...(allowed.includes('bash') ? shellTools(kit, self) : []),
+      ...fileTools(kit).filter(({ name }) => allowed.includes(name)),
+    ],
+    openSession: () => session.closeInterruptedCalls().then(() => session),
+    handsOver: () => Promise.resolve(false),
+  });
+  try {
+    self.output.add(Buffer.from(await worker.work(signal)));
+    return 'finished';
+  } finally {
+    await jobs.kill(({ about }) => about.owner === self);
+  }
+}

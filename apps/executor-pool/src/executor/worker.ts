@@ -1,0 +1,109 @@
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ModelError, type Model, type Tool } from '#agent';
+import { Outage, type Settings } from '#contracts';
+import { isStoreOutage } from '#store';
+import type { Job, Jobs } from '#workspace';
+import { hostNote } from '../session/fence.js';
+import { prompt } from '../session/prompts.js';
+import type { Providers } from '../session/providers.js';
+import type { Session } from '../session/session.js';
+import type { Inbox } from './inbox.js';
+import { showJob } from './show-job.js';
+
+const OUTAGE_PAUSE_MS = 1000;
+
+export interface WorkerParts {
+  model: Model;
+  instructions: string;
+  tools: Tool[];
+  settings: Settings['execution'];
+  providers: Providers;
+  jobs: Jobs;
+  /** The job that this worker is, for a subagent. */
+  self: Job | null;
+  /** A subagent gets no Inputs. */
+  inbox: Inbox | null;
+  /** Called again after any failure, so it does not matter where the last try broke off. */
+  openSession: () => Promise<Session>;
+  /** Whether a turn that ends now is not worth waiting for the jobs. */
+  handsOver: () => Promise<boolean>;
+}
+
+/** Its jobs were still running when the limit on waiting for them was reached. */
+export class WaitedTooLong extends Error {}
+
+/** A model at work, as an Executor or a subagent: turn after turn, until nothing is running or unread. */
+export class Worker {
+  private session: Session | undefined;
+
+  constructor(private readonly parts: WorkerParts) {}
+
+  /** Gives its last words. Rides out outages; a request that keeps failing by itself throws `ModelError`. */
+  async work(signal: AbortSignal): Promise<string> {
+    const { model, providers, settings } = this.parts;
+    let failing = { atReply: -1, retries: 0 };
+    for (let resumed = false; ;) {
+      try {
+        return await this.converse(resumed, signal);
+      } catch (error) {
+        signal.throwIfAborted();
+        resumed = error instanceof ModelError;
+        if (error instanceof Outage || isStoreOutage(error)) {
+          await sleep(OUTAGE_PAUSE_MS, null, { signal });
+        } else if (!(error instanceof ModelError && error.mayBeOutage)) {
+          throw error;
+        } else if (await providers.isDown(model)) {
+          await providers.untilBack(model, settings.providerProbeSeconds, signal);
+        } else {
+          // The retries are for one step: getting past it earns them back.
+          const atReply = this.session?.replies ?? 0;
+          failing = { atReply, retries: atReply === failing.atReply ? failing.retries + 1 : 0 };
+          const seconds = settings.modelRetrySeconds[failing.retries];
+          if (seconds === undefined) throw error;
+          await sleep(seconds * 1000, null, { signal });
+        }
+      }
+    }
+  }
+
+  private async converse(resumed: boolean, signal: AbortSignal): Promise<string> {
+    const { instructions, tools, jobs, self, inbox, openSession, handsOver } = this.parts;
+    const session = (this.session = await openSession());
+    if (resumed) await session.append(hostNote(prompt('notes/continue')));
+    // What arrived during the launch had no Executor to be delivered to.
+    await inbox?.collect();
+    const beforeStep = async (): Promise<void> => {
+      for (const job of jobs.untold(self)) {
+        await session.append({ role: 'input', weight: 'context', text: showJob(job), images: [] });
+        job.told = true;
+      }
+      await inbox?.emptyInto(session);
+    };
+
+    for (;;) {
+      const { lastWords } = await session.turn({ instructions, tools, beforeStep, signal });
+      if ((await handsOver()) || !(await this.awaitNews(signal))) return lastWords;
+    }
+  }
+
+  /** False if there is none, and none to come. */
+  private async awaitNews(signal: AbortSignal): Promise<boolean> {
+    const { jobs, self, inbox, settings } = this.parts;
+    const deadline = AbortSignal.timeout(Math.ceil(settings.backgroundSeconds * 1000));
+    while (!inbox?.holdsWakingInput && jobs.untold(self).length === 0) {
+      signal.throwIfAborted();
+      if (!jobs.of(self).some(({ pending }) => pending)) return false;
+      if (deadline.aborted) throw new WaitedTooLong('Its background commands ran out of time.');
+
+      const heard = new AbortController();
+      const until = { signal: AbortSignal.any([signal, deadline, heard.signal]) };
+      await Promise.any([
+        once(jobs, 'ended', until),
+        ...(inbox ? [once(inbox, 'collected', until)] : []),
+      ]).catch(() => null);
+      heard.abort();
+    }
+    return true;
+  }
+}

@@ -1,0 +1,91 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Injectable } from '@nestjs/common';
+import { DataSource } from 'typeorm';
+import { Outage, type Settings } from '#contracts';
+import { reached, WARNING_SHARE, type Measure, type Ticket } from '#domain';
+import { Logger } from '#service';
+import {
+  PERIODS,
+  periodSpend,
+  readSettings,
+  recordCall,
+  ticketSpend,
+  type ModelCall,
+} from '#store';
+import type { Meter } from './session.js';
+
+const HELD_POLL_MS = 1000;
+
+type Limits = Settings['execution']['budgets'];
+
+export class OverBudget extends Error {
+  constructor(readonly measure: Measure) {
+    super(`The Ticket has used its budget of ${measure}.`);
+  }
+}
+
+/** Counts every model call, and holds back those that a budget has no room for. */
+@Injectable()
+export class Budgets {
+  constructor(
+    private readonly database: DataSource,
+    private readonly log: Logger,
+  ) {}
+
+  /** A Router holds no slot, so rather than wait it fails as in an outage, and is tried again. */
+  forRouter(repository: string): Meter {
+    return {
+      admit: async () => {
+        const hold = await this.hold(await this.limits());
+        if (hold) throw new Outage(hold);
+      },
+      record: (model, usage) =>
+        this.record({ caller: 'router', repository, ticketId: null, model, ...usage }),
+    };
+  }
+
+  forTicket({ id, repository, allowances }: Ticket, caller: 'executor' | 'subagent'): Meter {
+    return {
+      admit: async (signal) => {
+        let limits = await this.limits();
+        const measure = reached(
+          await ticketSpend(this.database.manager, id),
+          limits.ticket,
+          allowances,
+        );
+        if (measure) throw new OverBudget(measure);
+        for (; await this.hold(limits); limits = await this.limits())
+          await sleep(HELD_POLL_MS, null, { signal });
+      },
+      record: (model, usage) => this.record({ caller, repository, ticketId: id, model, ...usage }),
+    };
+  }
+
+  private async limits(): Promise<Limits> {
+    return (await readSettings(this.database.manager)).execution.budgets;
+  }
+
+  private async hold(limits: Limits): Promise<string | null> {
+    const spend = await periodSpend(this.database.manager);
+    const period = PERIODS.find((one) => reached(spend[one], limits[one]));
+    return period ? `The ${period} budget is spent.` : null;
+  }
+
+  private async record(call: ModelCall): Promise<void> {
+    const [spend, limits] = await Promise.all([
+      recordCall(this.database.manager, call),
+      this.limits(),
+    ]);
+    for (const period of PERIODS) {
+      const { tokens, cost, steps } = spend[period];
+      const before = {
+        tokens: tokens - call.inputTokens - call.outputTokens,
+        cost: cost - call.cost,
+        steps: steps - 1,
+      };
+      const measure = reached(spend[period], limits[period], WARNING_SHARE);
+      if (measure && !reached(before, limits[period], WARNING_SHARE))
+        this.log.warn({ period, measure }, 'A budget is nearly spent');
+    }
+  }
+}

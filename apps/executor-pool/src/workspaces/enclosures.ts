@@ -1,0 +1,112 @@
+import { mkdir } from 'node:fs/promises';
+import { delimiter, join } from 'node:path';
+import { Inject, Injectable } from '@nestjs/common';
+import { repositorySettings, type Settings } from '#contracts';
+import type { Ticket } from '#domain';
+import type { Repository } from '#sources';
+import { Directory, GIT_ENV, Sandbox, writeBlockers } from '#workspace';
+import { POOL_CONFIG, type ExecutorPoolConfig } from '../config.js';
+import { folderOf } from './origins.js';
+
+const UNATTENDED = { CI: 'true', GIT_EDITOR: 'true', GIT_PAGER: 'cat', PAGER: 'cat', TERM: 'dumb' };
+
+/** What package managers read to find their caches. Most others follow XDG_CACHE_HOME. */
+const CACHES = {
+  XDG_CACHE_HOME: 'xdg',
+  npm_config_cache: 'npm',
+  YARN_CACHE_FOLDER: 'yarn',
+  GOMODCACHE: 'go',
+  GRADLE_USER_HOME: 'gradle',
+};
+
+export interface Enclosed {
+  directory: Directory;
+  /** What commands are told of their Ticket. */
+  environment: Record<string, string>;
+  /** For the model's commands alone: its PATH has the blocked names. */
+  shellEnvironment: Record<string, string>;
+  /** The host writes long output here, and the sandbox can only read it. */
+  logs: string;
+}
+
+interface Enclosing {
+  ticket: Ticket;
+  committer: Repository['committer'];
+  settings: Settings;
+  /** False for a fork's code, which must not leave anything where other Tickets will run it. */
+  trusted: boolean;
+}
+
+/** Decides what one Ticket's commands see of this machine. */
+@Injectable()
+export class Enclosures {
+  constructor(
+    @Inject(POOL_CONFIG) private readonly config: ExecutorPoolConfig,
+    private readonly sandbox: Sandbox,
+  ) {}
+
+  async enclose({ ticket, committer, settings, trusted }: Enclosing): Promise<Enclosed> {
+    const { stateDirectory, env } = this.config;
+    const { workRoot, blockedCommands } = settings.execution;
+    const { mounts, network, variables, dependencyCache } = repositorySettings(
+      settings,
+      ticket.repository,
+    );
+    const directory = join(workRoot ?? join(stateDirectory, 'work'), ticket.shortName);
+    const beside = (name: string): string =>
+      join(stateDirectory, 'tickets', ticket.shortName, name);
+    const [logs, blockers] = [beside('logs'), beside('bin')];
+    const cache =
+      dependencyCache && trusted
+        ? join(stateDirectory, 'caches', folderOf(ticket.repository))
+        : null;
+    await Promise.all([
+      writeBlockers(blockers, blockedCommands),
+      ...[logs, cache ?? []].flat().map((path) => mkdir(path, { recursive: true })),
+    ]);
+
+    const environment = {
+      SUPERAGENT_REPOSITORY: ticket.repository,
+      SUPERAGENT_ACCOUNT: committer.name,
+      SUPERAGENT_WORKDIR: directory,
+      SUPERAGENT_SHORT_NAME: ticket.shortName,
+      SUPERAGENT_TICKET_ID: String(ticket.id),
+      SUPERAGENT_BLOCKED_COMMANDS: blockedCommands.join(','),
+      ...(cache && { SUPERAGENT_CACHE: cache }),
+    };
+    const identity = {
+      GIT_AUTHOR_NAME: committer.name,
+      GIT_AUTHOR_EMAIL: committer.email,
+      GIT_COMMITTER_NAME: committer.name,
+      GIT_COMMITTER_EMAIL: committer.email,
+    };
+    const caches =
+      cache &&
+      Object.fromEntries(
+        Object.entries(CACHES).map(([name, folder]) => [name, join(cache, folder)]),
+      );
+    const enclosure = {
+      ...{ directory, network, home: beside('home'), temp: beside('tmp') },
+      mounts: [
+        ...mounts.map(({ path, writable }) => ({ path, writable: writable && trusted })),
+        ...[logs, blockers].map((path) => ({ path, writable: false })),
+        ...(cache ? [{ path: cache, writable: true }] : []),
+      ],
+    };
+    return {
+      directory: new Directory(this.sandbox, enclosure, {
+        ...GIT_ENV,
+        ...UNATTENDED,
+        ...identity,
+        ...caches,
+        ...variables,
+        ...environment,
+      }),
+      environment,
+      shellEnvironment: {
+        PATH: [blockers, variables.PATH ?? env.PATH ?? process.env.PATH].join(delimiter),
+      },
+      logs,
+    };
+  }
+}

@@ -1,0 +1,136 @@
+import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { Inject, Injectable } from '@nestjs/common';
+import { DataSource } from 'typeorm';
+import { repositorySettings, Secrets, type Settings } from '#contracts';
+import type { Ticket } from '#domain';
+import { checkpointBundle, findCheckpoint } from '#store';
+import { checkOutSubmodules, Output, type Checkout, type Directory, type Shell } from '#workspace';
+import { POOL_CONFIG, type ExecutorPoolConfig } from '../config.js';
+import { Origins } from './origins.js';
+
+export interface Preparing {
+  ticket: Ticket;
+  directory: Directory;
+  checkout: Checkout;
+  settings: Settings;
+  trusted: boolean;
+  signal: AbortSignal;
+}
+
+/** Kept outside the directory, and written only when that is whole. */
+interface Stamp {
+  /** Names the Ticket even if the database was started afresh. */
+  request: string;
+  epoch: number;
+  /** What the Executor should know of how the directory was made. */
+  note: string;
+}
+
+/** Makes a Ticket's directory whenever it is missing, half-made or older than its checkpoint. */
+@Injectable()
+export class Preparation {
+  constructor(
+    @Inject(POOL_CONFIG) private readonly config: ExecutorPoolConfig,
+    private readonly database: DataSource,
+    private readonly origins: Origins,
+    private readonly secrets: Secrets,
+  ) {}
+
+  /** Gives the note for the Executor. */
+  async ensurePrepared(preparing: Preparing): Promise<string> {
+    const { ticket, directory, checkout, settings, signal } = preparing;
+    const file = join(this.config.stateDirectory, 'tickets', ticket.shortName, 'stamp.json');
+    const stamp = await readFile(file, 'utf8')
+      .then((json) => JSON.parse(json) as Stamp)
+      .catch(() => null);
+    const checkpoint = await findCheckpoint(this.database.manager, ticket.id);
+    const isCurrent =
+      stamp?.request === ticket.triggerId && stamp.epoch >= (checkpoint?.epoch ?? 0);
+
+    let note = stamp?.note ?? '';
+    const needsGit = repositorySettings(settings, ticket.repository).prepare === 'checkout';
+    if (isCurrent && (await checkout.exists(signal))) {
+      await checkout.fetch(signal);
+    } else if (!isCurrent || needsGit || (await directory.isEmpty(signal))) {
+      await rm(file, { force: true });
+      note = await this.prepare(preparing, checkpoint?.snapshot);
+    }
+    await mkdir(dirname(file), { recursive: true });
+    await writeFile(
+      file,
+      JSON.stringify({ request: ticket.triggerId, epoch: ticket.epoch, note } satisfies Stamp),
+    );
+    return note;
+  }
+
+  private async prepare(preparing: Preparing, snapshot: string | undefined): Promise<string> {
+    const { ticket, directory, checkout, settings, signal } = preparing;
+    const { prepare } = repositorySettings(settings, ticket.repository);
+    await directory.empty(signal);
+
+    if (prepare === 'checkout') return this.checkOut(preparing, snapshot);
+    if (prepare !== 'none')
+      await run('prepare', prepare.command, directory, { cwd: dirname(directory.path), signal });
+    if (snapshot || (await checkout.exists(signal))) await checkout.fetch(signal);
+    await this.restore(preparing, snapshot);
+    return prepare === 'none'
+      ? 'Your directory began empty. If the work needs the repository, call `fetch` and check out a branch from `origin/`.'
+      : "Your directory was made by the team's own command.";
+  }
+
+  /** With secrets, `setup` runs on the base branch: they must meet nothing that a model or a fork wrote. */
+  private async checkOut(preparing: Preparing, snapshot: string | undefined): Promise<string> {
+    const { ticket, directory, checkout, settings, trusted, signal } = preparing;
+    const { setup, setupSecrets } = repositorySettings(settings, ticket.repository);
+    const onBase = setup !== null && setupSecrets.length > 0;
+    const start = await checkout.fetchStart(signal);
+    await checkout.switchTo(onBase ? checkout.baseRef : start, signal);
+    const submodules = trusted
+      ? this.origins.submodulesOf(ticket.repository, settings)
+      : () => null;
+    const skipped = await checkOutSubmodules(directory, submodules, signal);
+    if (setup) await run('setup', setup, directory, { env: this.named(setupSecrets), signal });
+    if (onBase) await checkout.switchTo(start, signal);
+    await this.restore(preparing, snapshot);
+    return skipped.length > 0
+      ? `These submodules could not be fetched for you, and are empty: ${skipped.join(', ')}.`
+      : '';
+  }
+
+  private async restore(
+    { ticket, checkout, signal }: Preparing,
+    commit: string | undefined,
+  ): Promise<void> {
+    if (commit)
+      await checkout.restore(
+        { commit, bundle: await checkpointBundle(this.database.manager, ticket.id) },
+        signal,
+      );
+  }
+
+  private named(names: string[]): Record<string, string> {
+    const entries = names.map((name): [string, string] => {
+      const value = this.config.env[name];
+      if (!value)
+        throw new Error(`setupSecrets names ${name}, which is not in the executor's environment.`);
+      this.secrets.add(value);
+      return [name, value];
+    });
+    return Object.fromEntries(entries);
+  }
+}
+
+async function run(
+  name: string,
+  command: string,
+  directory: Directory,
+  options: Pick<Shell, 'cwd' | 'env' | 'signal'>,
+): Promise<void> {
+  const output = new Output(8000);
+  const status = await directory.shell(command, { shell: 'sh', output, ...options });
+  if (status !== 0)
+    throw new Error(
+      `${name} ${options.signal.aborted ? 'was killed' : `exited with status ${status}`}:\n${output.toString()}`,
+    );
+}

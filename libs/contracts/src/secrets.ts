@@ -1,0 +1,41 @@
+/** Anything shorter is a placeholder such as "none", and removing it would mangle ordinary text. */
+const SHORTEST = 8;
+
+/** The secrets that this process knows, to be removed from whatever it stores or sends. */
+export class Secrets {
+  private forms: string[] = [];
+
+  constructor(values: string[] = []) {
+    for (const value of values) this.add(value);
+  }
+
+  /** Also as it would appear in a URL, in JSON, in base64, or in git's Authorization header. */
+  add(value: string): void {
+    if (value.length < SHORTEST) return;
+    const base64 = (text: string): string =>
+      Buffer.from(text).toString('base64').replace(/=+$/, '');
+    const forms = [
+      value,
+      encodeURIComponent(value),
+      JSON.stringify(value).slice(1, -1),
+      base64(value),
+      base64(`x-access-token:${value}`),
+    ];
+    this.forms = [...new Set([...this.forms, ...forms])].sort(
+      (one, other) => other.length - one.length,
+    );
+  }
+
+  /** Gives a copy of a text, or of plain data with texts anywhere in it. */
+  redact<Value>(value: Value): Value {
+    return this.clean(value) as Value;
+  }
+
+  private clean(value: unknown): unknown {
+    if (typeof value === 'string')
+      return this.forms.reduce((text, form) => text.replaceAll(form, '[redacted]'), value);
+    if (Array.isArray(value)) return value.map((item) => this.clean(item));
+    if (typeof value !== 'object' || value === null || value instanceof Date) return value;
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, this.clean(item)]));
+  }
+}

@@ -1,0 +1,24 @@
+import type { Sending } from '#domain';
+import type { Normalised, RawEvent, Source } from '../source.js';
+import { hearLocal, type LocalMessage } from './requests.js';
+
+/** The admin API as a place to talk. Its callers read the stored messages, so sending is storing. */
+export class LocalSource implements Source {
+  normalise({ body, receivedAt }: RawEvent & { receivedAt: Date }): Promise<Normalised> {
+    const { thread, heard } = hearLocal(JSON.parse(body.toString()) as LocalMessage, receivedAt);
+    const reading = { thread, heard: [heard], openedBy: null };
+    return Promise.resolve({ ...reading, complete: () => Promise.resolve(reading) });
+  }
+
+  readConversation(): Promise<null> {
+    return Promise.resolve(null);
+  }
+
+  downloadImage(): Promise<string> {
+    return Promise.resolve('the admin API takes no images');
+  }
+
+  ensureSent(): Promise<Sending> {
+    return Promise.resolve({ sent: true, url: null });
+  }
+}

@@ -1,0 +1,65 @@
+import { createHash } from 'node:crypto';
+import type { Heard, Thread } from '#domain';
+import type { RawEvent } from '../source.js';
+
+/** Whoever holds the admin token. */
+const OPERATOR = { id: 'local:admin', name: 'admin', kind: 'human' } as const;
+
+/** Something that was said through the admin API. Its key makes saying it again harmless. */
+export interface LocalMessage {
+  key: string;
+  repository: string;
+  text: string;
+}
+
+export function localEvent({
+  key,
+  repository,
+  text,
+}: LocalMessage): RawEvent & { source: string; delivery: string } {
+  return {
+    source: 'local',
+    delivery: digest(key),
+    name: 'request',
+    body: Buffer.from(JSON.stringify({ key, repository, text })),
+  };
+}
+
+/** A request starts a Thread of its own, unless it names the one to go in. */
+export function hearLocal(
+  { key, repository, text }: LocalMessage,
+  at: Date,
+  threadId = `local:${digest(key)}`,
+): { thread: Thread; heard: Heard } {
+  const title = text
+    .replace(/\n[^]*/, '')
+    .slice(0, 100)
+    .toWellFormed();
+  const said = { text, url: '', replyTo: null, detail: {}, occurredAt: at };
+  return {
+    thread: {
+      id: threadId,
+      source: 'local',
+      repository,
+      number: 0,
+      kind: 'request',
+      title,
+      url: '',
+      pullRequest: null,
+    },
+    heard: {
+      id: `local:message:${digest(key)}`,
+      threadId,
+      kind: 'comment',
+      sender: OPERATOR,
+      listed: true,
+      addressed: true,
+      mentionsOthers: false,
+      ...said,
+    },
+  };
+}
+
+function digest(key: string): string {
+  return createHash('sha256').update(key).digest('hex').slice(0, 20);
+}

@@ -1,0 +1,14 @@
+import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+
+const REFUSAL = `#!/bin/sh
+echo "\${0##*/} is blocked here by the team's settings. Do without it." >&2
+exit 126
+`;
+
+/** Fills a folder for the front of the PATH. This is a convention: a full path gets round it. */
+export async function writeBlockers(folder: string, names: string[]): Promise<void> {
+  await rm(folder, { recursive: true, force: true });
+  await mkdir(folder, { recursive: true });
+  await Promise.all(names.map((name) => writeFile(join(folder, name), REFUSAL, { mode: 0o755 })));
+}
