@@ -21,9 +21,10 @@ export const isRoot = process.getuid?.() === 0;
 
 /**
  * @param {Program} program
+ * @param {{ mayAsk?: boolean }} [options] Whether it may offer to run the system's package manager.
  * @returns {Promise<string>} The path of its executable.
  */
-export async function provide(program) {
+export async function provide(program, { mayAsk = true } = {}) {
   const prefix = join(cacheFolder(), program.conda.replace('=', '-'));
   const complete = join(prefix, '.complete');
   const find = () => locate(program, existsSync(complete) ? [join(prefix, 'bin')] : []);
@@ -43,7 +44,7 @@ export async function provide(program) {
       program.conda,
     ]);
     writeFileSync(complete, '');
-  } else {
+  } else if (mayAsk) {
     await offerSystemPackage(program);
   }
 

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { Queue } from 'bullmq';
 import { Redis } from 'ioredis';
 import { expect, it, onTestFinished } from 'vitest';
-import { Outage } from '#contracts';
+import { Outage, Secrets } from '#contracts';
 import { EffectWorkers, Later } from '#effects';
 import { CommandClient, Queues } from '#queues';
 import { createLogger } from '#service';
@@ -16,7 +16,7 @@ async function setUp(action, { claimMs = 15_000 } = {}) {
   const connect = async () => {
     const queues = await Queues.open(world.redisUrl, log);
     onTestFinished(() => queues.close());
-    return { queues, commands: await CommandClient.open(queues, 'test') };
+    return { queues, commands: await CommandClient.open(queues, 'test', new Secrets()) };
   };
   for (const clients of [await connect(), await connect()]) {
     const workers = new EffectWorkers({ db: world.db, log, claimMs, ...clients });

@@ -219,11 +219,9 @@ it('tells the Router what became of a Ticket without a model call, and takes lat
 
 it('waits out a model outage, and parks an Eval that the Router will not decide', async () => {
   const world = await waitingWorld();
-  world.scripts.router = inOrder(
-    ...Array(6).fill({ error: { status: 503, message: 'Overloaded' } }),
-    SILENCE,
-    demoScript,
-  );
+  const outage = Array(6).fill({ error: { status: 503, message: 'Overloaded' } });
+  world.scripts.router = inOrder(...outage, SILENCE, demoScript);
+  world.scripts.probe = inOrder(...outage);
   await world.maintainer.opens(REQUEST);
   await world.settled();
   expect(await world.tickets()).toHaveLength(1);

@@ -7,12 +7,6 @@ import { ACKNOWLEDGEMENT, REQUEST, startWorld } from '../world/world.js';
 const PIXEL = Buffer.from('R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw==', 'base64');
 const OVERLOADED = { error: { status: 503, message: 'Overloaded' } };
 
-async function works(world, ...replies) {
-  world.scripts.executor = inOrder(...replies);
-  await world.maintainer.opens(REQUEST);
-  await world.settled();
-}
-
 it('works in a directory of its own under a safe name, with variables that hold no credential', async () => {
   vi.stubEnv('GITHUB_TOKEN', 'planted-host-token');
   const world = await startWorld();
@@ -21,8 +15,7 @@ it('works in a directory of its own under a safe name, with variables that hold 
       { tool: 'route', input: { ...demoScript(chat).calls[0].input, shortName: '../$(Größe) -x' } },
     ],
   });
-  await works(
-    world,
+  await world.works(
     bash('pwd; git branch --show-current'),
     bash('env; git remote -v; git config --list; cat .git/FETCH_HEAD'),
   );
@@ -50,7 +43,7 @@ it('works in a directory of its own under a safe name, with variables that hold 
 
 it('keeps the model that its Session began with, and the start of its prompt, when the setting changes', async () => {
   const world = await startWorld();
-  await works(world, report('waiting'));
+  await world.works(report('waiting'));
   await world.configure('execution', { model: { name: 'another-model' } });
   await world.maintainer.comments(1, 'Go on.');
   await world.settled();
@@ -69,8 +62,7 @@ it('keeps the model that its Session began with, and the start of its prompt, wh
 it('reads, writes and edits files exactly, and gives a usable error for a bad call', async () => {
   const world = await startWorld({ files: { 'dos.txt': '\uFEFFone\r\ntwo\r\ntwo\r\nthree\r\n' } });
   const edit = (oldText, newText) => call('edit', { path: 'dos.txt', oldText, newText });
-  await works(
-    world,
+  await world.works(
     call('read', { path: 'dos.txt', offset: 1, limit: 2 }),
     edit('two', '2'),
     edit('four', '4'),
@@ -96,14 +88,14 @@ it('reads, writes and edits files exactly, and gives a usable error for a bad ca
   ]);
 });
 
-it('survives commands that flood, print NUL, wait for input or never end', async () => {
-  const world = await startWorld({ settings: { execution: { commandSeconds: 3 } } });
-  await works(
-    world,
+it('survives commands that flood, print NUL or wait for input, and keeps a flood in a file', async () => {
+  const world = await startWorld({ settings: { execution: { foregroundSeconds: 60 } } });
+  await world.works(
     bash('yes | head -c 50000000; echo end'),
+    ({ steps }) => bash(`wc -c < ${/All of it is in (\S+)/.exec(steps[0].result)[1]}`),
     bash(String.raw`printf 'a\0b\377'; exit 3`),
     bash('cat'),
-    bash('echo begun; sleep 600'),
+
     report('waiting'),
   );
   await world.maintainer.comments(1, 'Still there?');
@@ -114,16 +106,17 @@ it('survives commands that flood, print NUL, wait for input or never end', async
     /^y\ny\n[^]{14000,16000}bytes left out[^]{14000,16000}end\n\[exit status 0\]$/,
   );
   expect(rest).toEqual([
+    '50000004\n[exit status 0]',
     'a\0b\uFFFD\n[exit status 3]',
     '[exit status 0]',
-    'begun\n[killed after 3 s]',
+
     'Recorded.',
   ]);
 });
 
 it('keeps progress to itself, and reports waiting for an Executor that says nothing', async () => {
   const world = await startWorld();
-  await works(world, report('progress', 'Halfway.'), { text: 'I wandered off.' });
+  await world.works(report('progress', 'Halfway.'), { text: 'I wandered off.' });
   expect(await world.ticket()).toMatchObject({
     stage: 'idle',
     reports: [
@@ -131,7 +124,7 @@ it('keeps progress to itself, and reports waiting for an Executor that says noth
       { status: 'waiting', author: 'host', summary: 'I wandered off.' },
     ],
     usage: {
-      calls: 2,
+      steps: 2,
       inputTokens: expect.toSatisfy((tokens) => tokens > 2000),
       cost: expect.toSatisfy((cost) => cost > 0),
     },
@@ -141,8 +134,7 @@ it('keeps progress to itself, and reports waiting for an Executor that says noth
 
 it('posts a question word for word, and awaits the answer', async () => {
   const world = await startWorld();
-  await works(
-    world,
+  await world.works(
     report('waiting', 'Unsure.', { question: 'Count from 0 or 1?', choices: ['From 0', 'From 1'] }),
     report('blocked', 'No access.', { withdrawQuestion: true }),
   );
@@ -167,8 +159,7 @@ it("retries a model that is briefly down, fails with the cause, and goes on at a
   const world = await startWorld({
     settings: { execution: { modelRetrySeconds: [0.01, 0.01, 0.01] } },
   });
-  await works(
-    world,
+  await world.works(
     ...Array(3).fill(OVERLOADED),
     bash('true'),
     ...Array(4).fill(OVERLOADED),
@@ -182,30 +173,24 @@ it("retries a model that is briefly down, fails with the cause, and goes on at a
     expect.stringMatching(/^I could not finish[^]*The model did not answer[^]*Overloaded/),
     'Done.',
   ]);
-  expect(world.chats('executor').at(-1).inputs).toHaveLength(2);
-});
-
-it('fails a Ticket whose model goes round in circles', async () => {
-  const world = await startWorld({ settings: { execution: { maxStepsPerTurn: 3 } } });
-  await works(world, ...Array(9).fill(bash('true')));
-  expect([
-    (await world.ticket()).stage,
-    world.chats('executor').length,
-    world.agentComments(1)[1],
-  ]).toEqual(['failed', 3, expect.stringContaining('step limit')]);
+  expect(world.chats('executor').at(-1).inputs).toEqual([
+    expect.stringContaining('Your Mandate'),
+    ...Array(6).fill(expect.stringContaining('Continue from where you were')),
+    expect.stringContaining('Try again.'),
+  ]);
 });
 
 it("retries a checkout through an outage; fails on anything else with git's output, until a person writes", async () => {
   const world = await startWorld();
   world.github.faults.add('git', { status: 503, times: 3 });
   world.github.faults.add('git', { status: 403 });
-  await works(world, report('ready', 'Done.'));
+  await world.works(report('ready', 'Done.'));
   expect(await world.ticket()).toMatchObject({
     stage: 'failed',
     slot: 'none',
     inputs: [{ read: false }],
   });
-  expect(world.agentComments(1)[1]).toMatch(/could not be checked out[^]*403/);
+  expect(world.agentComments(1)[1]).toMatch(/could not be prepared[^]*403/);
 
   await world.maintainer.comments(1, 'Access is fixed.');
   await world.settled();
@@ -271,7 +256,7 @@ it("compacts and carries on when the provider's limit is lower than expected", a
   const tooLong = {
     error: { status: 400, message: "This model's maximum context length is 8192 tokens." },
   };
-  await works(world, ...Array(4).fill(bash('seq 1000 1800')), tooLong, report('ready'));
+  await world.works(...Array(4).fill(bash('seq 1000 1800')), tooLong, report('ready'));
   expect([(await world.ticket()).outcome, world.chats('summariser').length]).toEqual([
     'completed',
     1,

@@ -76,7 +76,9 @@ it('rebuilds a directory that has gone missing', async () => {
 });
 
 it('stores and runs nothing more for an Executor whose epoch was revoked', async () => {
-  const world = await startWorld({ env: { ...SWEEPING, SUPERAGENT_LEASE_MS: '600000' } });
+  const world = await startWorld({
+    env: { ...SWEEPING, SUPERAGENT_LEASE_MS: '600000', SUPERAGENT_SANDBOX: 'none' },
+  });
   const step = pause();
   world.scripts.executor = inOrder(
     step.before(bash(`touch ${world.directory}/zombie`)),

@@ -1,4 +1,4 @@
-import { startPostgres, startRedis, StateDirectory } from '#cli';
+import { provideBubblewrap, startPostgres, startRedis, StateDirectory } from '#cli';
 
 /** One server for the whole run. Each world makes a database of its own in it. */
 export default async function setUp(project) {
@@ -7,6 +7,10 @@ export default async function setUp(project) {
   // Installs Redis if need be, before several workers could try to at once.
   await (await startRedis(state)).stop();
   project.provide('postgresUrl', postgres.url);
+  project.provide('bubblewrap', {
+    SUPERAGENT_BWRAP: process.env.SUPERAGENT_BWRAP,
+    ...(await provideBubblewrap(process.env)),
+  });
   return async () => {
     await postgres.stop();
     await state.release();

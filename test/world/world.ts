@@ -1,10 +1,11 @@
 import { join } from 'node:path';
-import { expect, onTestFinished } from 'vitest';
+import { expect, inject, onTestFinished } from 'vitest';
 import { configureService } from '#cli';
 import { demoScript, GitHubSimulator, ModelSimulator, Person, sampleShop } from '#simulators';
 import { saveSettings } from '#store';
 import { deviation } from '../github-schemas/conformance.js';
 import { adminAt } from './admin.js';
+import { inOrder } from './scripts.js';
 import { startStores } from './stores.js';
 
 export const REQUEST = '@superagent page 2 is empty. Can you fix it?';
@@ -25,7 +26,9 @@ export async function startOutside(directory, files = {}) {
   const exchanges = [];
   github.onExchange = (exchange) => exchanges.push(exchange);
   const chats = [];
-  const scripts = { router: demoScript, executor: demoScript, summariser: demoScript };
+  const scripts = Object.fromEntries(
+    ['router', 'executor', 'subagent', 'summariser', 'probe'].map((asker) => [asker, demoScript]),
+  );
   const model = await ModelSimulator.start((chat) => (chats.push(chat), scripts[chat.asker](chat)));
   onTestFinished(async () => {
     await Promise.all([github.close(), model.close()]);
@@ -33,12 +36,12 @@ export async function startOutside(directory, files = {}) {
   });
 
   const users = Object.fromEntries(
-    ['superagent', 'maintainer', 'reviewer', 'outsider', 'linter[bot]'].map((login) => [
+    ['superagent', 'merger', 'maintainer', 'reviewer', 'outsider', 'linter[bot]'].map((login) => [
       login,
       github.addUser(login),
     ]),
   );
-  const writers = [users.superagent, users.maintainer, users.reviewer];
+  const writers = [users.superagent, users.merger, users.maintainer, users.reviewer];
   const repo = github.addRepository('demo/shop', { writers, files: { ...sampleShop(), ...files } });
   const person = (login, repository = repo.name) =>
     new Person({ url: github.url, token: users[login].token, repository });
@@ -49,13 +52,18 @@ export async function startOutside(directory, files = {}) {
       .map(({ body }) => body.replace(/^<!--.*?-->\n/, ''));
 
   return {
-    ...{ github, model, scripts, exchanges, users, repo, person, issue },
-    ...{
-      maintainer: person('maintainer'),
-      reviewer: person('reviewer'),
-      outsider: person('outsider'),
-      bot: person('linter[bot]'),
-    },
+    github,
+    model,
+    scripts,
+    exchanges,
+    users,
+    repo,
+    person,
+    issue,
+    maintainer: person('maintainer'),
+    reviewer: person('reviewer'),
+    outsider: person('outsider'),
+    bot: person('linter[bot]'),
     env: {
       GITHUB_API_URL: github.url,
       GITHUB_TOKEN: users.superagent.token,
@@ -119,22 +127,17 @@ export async function startWorld({
       } = {},
     ) {
       const start = await configureService(name, {
-        ...{
-          DATABASE_URL: stores.databaseUrl,
-          REDIS_URL: stores.redisUrl,
-          SUPERAGENT_ADMIN_TOKEN: TOKEN,
-          GITHUB_WEBHOOK_SECRET: SECRET,
-        },
-        ...{
-          SUPERAGENT_PORT: '0',
-          SUPERAGENT_WEBHOOK_PORT: '0',
-          SUPERAGENT_LOG_LEVEL: process.env.SUPERAGENT_LOG_LEVEL ?? 'silent',
-        },
-        ...{
-          SUPERAGENT_REPLICA: replica,
-          SUPERAGENT_STATE_DIR: join(stores.directory, replica),
-          SUPERAGENT_SWEEP_MS: '3600000',
-        },
+        DATABASE_URL: stores.databaseUrl,
+        REDIS_URL: stores.redisUrl,
+        SUPERAGENT_ADMIN_TOKEN: TOKEN,
+        GITHUB_WEBHOOK_SECRET: SECRET,
+        SUPERAGENT_PORT: '0',
+        SUPERAGENT_WEBHOOK_PORT: '0',
+        SUPERAGENT_LOG_LEVEL: process.env.SUPERAGENT_LOG_LEVEL ?? 'silent',
+        SUPERAGENT_REPLICA: replica,
+        SUPERAGENT_STATE_DIR: join(stores.directory, replica),
+        SUPERAGENT_SWEEP_MS: '3600000',
+        ...inject('bubblewrap'),
         ...outside.env,
         ...env,
         ...more,
@@ -175,6 +178,13 @@ export async function startWorld({
           (await world.unfinished()).filter((what) => /^(webhook|event|delivery)/.test(what)),
         )
         .toEqual([]),
+
+    /** Makes the usual request, and lets the Executor give these replies until nothing is left to do. */
+    async works(...replies) {
+      outside.scripts.executor = inOrder(...replies);
+      await outside.maintainer.opens(REQUEST);
+      await world.settled();
+    },
 
     /** Takes the usual request as far as Awaiting review. The issue is #1 and its pull request #2. */
     async untilReview() {

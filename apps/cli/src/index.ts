@@ -1,4 +1,5 @@
 /** The parts of the command that assemble a deployment, for tests that need one of their own. */
+export * from './local/bubblewrap.js';
 export * from './local/postgres.js';
 export * from './local/redis.js';
 export * from './local/state-directory.js';

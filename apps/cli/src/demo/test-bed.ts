@@ -3,6 +3,7 @@ import getPort from 'get-port';
 import { readEnvironment, VARIABLES } from '#service';
 import { demoScript, GitHubSimulator, ModelSimulator, sampleShop } from '#simulators';
 import type { Lifetime } from '../lifetime.js';
+import { provideBubblewrap } from '../local/bubblewrap.js';
 import { startPostgres } from '../local/postgres.js';
 import { startRedis } from '../local/redis.js';
 import { StateDirectory } from '../local/state-directory.js';
@@ -14,7 +15,8 @@ const REPOSITORY = 'demo/shop';
 const AGENT = 'superagent';
 
 /** The operator's own deployment must not leak into the demo. Only these tunings pass. */
-const OURS = /^(SUPERAGENT_(?!SWEEP_MS|LEASE_MS|LOG_LEVEL)|GITHUB_|FEISHU_|DATABASE_URL|REDIS_URL)/;
+const OURS =
+  /^(SUPERAGENT_(?!SWEEP_MS|LEASE_MS|LOG_LEVEL|SANDBOX|BWRAP)|GITHUB_|FEISHU_|DATABASE_URL|REDIS_URL)/;
 
 /** Outside scripts rely on these names. */
 export interface Addresses {
@@ -69,13 +71,14 @@ export async function startTestBed(
   const env = {
     SUPERAGENT_LOG_LEVEL: 'warn',
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !OURS.test(name))),
-    ...{
-      DATABASE_URL: postgres.url,
-      REDIS_URL: redis.url,
-      SUPERAGENT_ADMIN_TOKEN: token,
-      ...model,
-    },
-    ...{ GITHUB_API_URL: github.url, GITHUB_TOKEN: agent.token, GITHUB_WEBHOOK_SECRET: secret },
+    ...(await provideBubblewrap(process.env)),
+    ...model,
+    DATABASE_URL: postgres.url,
+    REDIS_URL: redis.url,
+    SUPERAGENT_ADMIN_TOKEN: token,
+    GITHUB_API_URL: github.url,
+    GITHUB_TOKEN: agent.token,
+    GITHUB_WEBHOOK_SECRET: secret,
   };
 
   const processes: Supervised[] = [];

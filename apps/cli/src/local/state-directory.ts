@@ -24,9 +24,10 @@ export class StateDirectory {
 
   static async open(path: string): Promise<StateDirectory> {
     try {
-      for (const folder of ['secrets', 'work', 'mirrors']) {
-        mkdirSync(path, { recursive: true });
-        mkdirSync(join(path, folder), { recursive: true, mode: 0o700 });
+      mkdirSync(path, { recursive: true });
+      for (const folder of ['secrets', 'work', 'mirrors', 'tickets', 'caches']) {
+        mkdirSync(join(path, folder), { recursive: true });
+        chmodSync(join(path, folder), 0o700);
       }
       // Postgres may run as another user, who must be able to pass through.
       if (process.getuid?.() === 0) chmodSync(path, statSync(path).mode | 0o001);

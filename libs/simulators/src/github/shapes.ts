@@ -170,8 +170,15 @@ export function pullSummary(repo: Repository, subject: PullIssue): Json {
       headCommit,
     ),
     base: side(repo, base, baseCommit),
-    draft: false,
-    auto_merge: null,
+    draft: subject.pull.draft ?? false,
+    auto_merge: subject.pull.autoMerge
+      ? {
+          enabled_by: user(repo.origin, subject.pull.autoMerge.by),
+          merge_method: subject.pull.autoMerge.method,
+          commit_title: subject.title,
+          commit_message: '',
+        }
+      : null,
     merged_at: merge && subject.closedAt,
     merge_commit_sha: merge?.commit ?? null,
     requested_reviewers: reviewers.map((reviewer) => user(repo.origin, reviewer)),

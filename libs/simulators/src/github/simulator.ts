@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import express, { type Request, type Response } from 'express';
 import { listen, type Listening } from '../listen.js';
+import { graphql } from './auto-merge.js';
 import { Faults } from './faults.js';
 import { BareRepository } from './git.js';
 import { ISSUES } from './routes/issues.js';
@@ -100,6 +101,11 @@ export class GitHubSimulator {
     app.get('/user', (request, response) =>
       this.answer('GET /user', request, response, (user) => shapes.profile(this.url, user)),
     );
+    app.post('/graphql', (request, response) => {
+      const user = this.userOf(request);
+      if (user) response.json(graphql(request.body, user, this.repositories));
+      else response.status(401).json({ message: 'Bad credentials' });
+    });
     for (const [route, handle] of Object.entries(ROUTES)) {
       const [method = '', template = ''] = route.toLowerCase().split(' ');
       const path = template.replace('{path}', '*path').replace(/\{(\w+)\}/g, ':$1');

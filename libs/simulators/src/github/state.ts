@@ -37,6 +37,10 @@ export interface Pull {
   headCommit: string;
   baseCommit: string;
   merge: { by: User; commit: string } | null;
+  draft?: boolean;
+  /** Branch protection is not yet satisfied, so auto-merge has something to wait for. */
+  awaitsRequirements?: boolean;
+  autoMerge?: { by: User; method: string };
   reviewers: User[];
   reviews: Review[];
   inline: InlineComment[];

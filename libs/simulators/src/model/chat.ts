@@ -33,11 +33,14 @@ export const chatRequest = z.object({
   ),
 });
 
-type Wire = z.infer<typeof chatRequest>;
+type Wire = Omit<z.infer<typeof chatRequest>, 'stream'>;
+export type WireMessage = Wire['messages'][number];
 
 export interface ToolCall {
   tool: string;
   input: Record<string, unknown>;
+  /** Sent in place of the input, as it is. It need not be JSON. */
+  json?: string;
 }
 
 export interface Reply {
@@ -45,6 +48,8 @@ export interface Reply {
   calls?: ToolCall[];
   /** An HTTP error instead of a reply. */
   error?: { status: number; message: string };
+  /** The stream stops short of its ending: cleanly, or with the connection broken. */
+  cut?: 'closed' | 'reset';
 }
 
 export function call(tool: string, input: Record<string, unknown> = {}): Reply {
@@ -55,9 +60,14 @@ export function call(tool: string, input: Record<string, unknown> = {}): Reply {
 export class Chat {
   readonly model: string;
   readonly tools: string[];
-  readonly messages: (Wire['messages'][number] & { text: string })[];
+  readonly messages: (WireMessage & { text: string })[];
+  readonly api: 'openai' | 'anthropic';
+  /** The size of the whole request, as the provider counts it. */
+  readonly tokens: number;
 
-  constructor({ model, tools, messages }: Wire) {
+  constructor({ model, tools, messages }: Wire, { api, tokens }: Pick<Chat, 'api' | 'tokens'>) {
+    this.api = api;
+    this.tokens = tokens;
     this.model = model;
     this.tools = tools.map((tool) => tool.function.name);
     this.messages = messages.map((message) => ({
@@ -68,12 +78,11 @@ export class Chat {
     }));
   }
 
-  get asker(): 'router' | 'executor' | 'summariser' {
-    return this.tools.includes('route')
-      ? 'router'
-      : this.tools.length > 0
-        ? 'executor'
-        : 'summariser';
+  get asker(): 'router' | 'executor' | 'subagent' | 'summariser' | 'probe' {
+    if (this.tools.length === 0)
+      return this.instructions === 'This is a health check.' ? 'probe' : 'summariser';
+    if (this.tools.includes('route')) return 'router';
+    return this.tools.includes('report') ? 'executor' : 'subagent';
   }
 
   get instructions(): string {
@@ -117,7 +126,7 @@ export class Chat {
       if (role === 'tool' ? !unanswered.includes(answers) : unanswered.length > 0)
         return 'Each tool call must be followed by its result.';
       if (calls.length > 0 && !reasoning)
-        return 'The reasoning_content of a tool call must be passed back.';
+        return 'The reasoning that led to a tool call must be passed back with it.';
       unanswered =
         role === 'tool' ? unanswered.filter((id) => id !== answers) : calls.map(({ id }) => id);
     }

@@ -10,8 +10,9 @@ const FIX = 'const start = (page - 1) * size;';
 const PASSED = '[exit status 0]';
 
 export function demoScript(chat: Chat): Reply {
-  if (chat.asker === 'summariser') return { text: 'The work so far is in the git history.' };
-  return chat.asker === 'router' ? route(chat) : execute(chat);
+  if (chat.asker === 'router') return route(chat);
+  if (chat.asker === 'executor') return execute(chat);
+  return { text: chat.asker === 'probe' ? 'Fine.' : 'The work so far is in the git history.' };
 }
 
 export interface SeenMessage {
@@ -78,16 +79,33 @@ function execute(chat: Chat): Reply {
   const play = work({
     name: /^SUPERAGENT_SHORT_NAME=(.*)$/m.exec(chat.instructions)?.[1] ?? 'ticket',
     closes: /^issue (#\d+)$/.exec(mandate?.on ?? '')?.[1],
-    needsPullRequest:
+    undelivered:
       !chat.instructions.includes("somebody else's") &&
       !earlier.some(({ result }) => result.startsWith('Pull request #')),
+    hasPullRequests: chat.tools.includes('pull_request'),
     remarks: open.map(({ id }) => id),
     round: replied.length > 0 || open.length > 0 ? later.length : 0,
   });
   let next = play.next('');
-  for (const { result } of chat.steps.filter(({ at }) => at > start))
+  for (const step of chat.steps.filter(({ at }) => at > start)) {
+    const result = finalResult(step, chat);
+    if (result === null) return { text: 'Waiting for the job.' };
     next = next.done ? { done: true, value: { text: 'Nothing more to do.' } } : play.next(result);
+  }
   return next.value;
+}
+
+/** A command that went to the background ends later, in a <job>. Null until it has. */
+function finalResult({ result, at }: Chat['steps'][number], { messages }: Chat): string | null {
+  const [, id] = /\[still running, as job (\d+)\.[^\n]*$/.exec(result) ?? [];
+  if (!id) return result;
+  const ending = new RegExp(`^<job id="${id}".* state="(.*)">\\n([^]*)\\n</job>$`);
+  const [, state, output] =
+    messages
+      .slice(at)
+      .map(({ text }) => ending.exec(text))
+      .find(Boolean) ?? [];
+  return state ? `${String(output)}\n[${state}]` : null;
 }
 
 function requestsIn(input: string): SeenMessage[] {
@@ -107,18 +125,20 @@ function asksToStop(text: string): boolean {
 interface Job {
   name: string;
   closes: string | undefined;
-  needsPullRequest: boolean;
+  /** The fix is this Ticket's to make, and is in no pull request yet. */
+  undelivered: boolean;
+  hasPullRequests: boolean;
   /** The ids of the messages that await a reply. */
   remarks: string[];
   round: number;
 }
 
-function* work({ name, closes, needsPullRequest, remarks, round }: Job): Play {
+function* work({ name, closes, undelivered, hasPullRequests, remarks, round }: Job): Play {
   let subject = 'Test that a page past the end is empty';
   if (remarks.length > 0 || (yield call('bash', { command: 'node --test' })).endsWith(PASSED)) {
     yield call('write', { path: `test/${name}-${round}.test.js`, content: PAST_THE_END });
   }
-  if (needsPullRequest && (yield call('read', { path: 'src/paginate.js' })).includes(BUG)) {
+  if (undelivered && (yield call('read', { path: 'src/paginate.js' })).includes(BUG)) {
     yield call('edit', { path: 'src/paginate.js', oldText: BUG, newText: FIX });
     subject = 'Count pages from 1';
   }
@@ -134,7 +154,7 @@ function* work({ name, closes, needsPullRequest, remarks, round }: Job): Play {
   }
   if (!pushed.startsWith('Pushed')) return call('report', { status: 'blocked', summary: pushed });
 
-  if (needsPullRequest) {
+  if (undelivered && hasPullRequests) {
     const body = `## What changed\n\n${subject}.${closes ? ` Fixes ${closes}.` : ''}\n\n## How it was checked\n\n\`node --test\` passes.`;
     const opened = yield call('pull_request', { title: subject, body });
     if (!opened.startsWith('Pull request #'))

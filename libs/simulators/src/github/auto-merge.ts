@@ -1,0 +1,45 @@
+import { z } from 'zod';
+import { isPull, type Repository, type User } from './state.js';
+
+const request = z.object({
+  query: z.string(),
+  variables: z.record(z.string(), z.string()).default({}),
+});
+const MUTATION = /^mutation\b[^]*?\b((?:enable|disable)PullRequestAutoMerge)\(input: \{(.*?)\}\)/;
+
+/** GitHub's GraphQL API, as far as auto-merge needs it. As there, a refusal is a 200 with `errors`. */
+export function graphql(body: unknown, user: User, repositories: Repository[]): object {
+  const { query, variables } = request.parse(body);
+  const [, mutation, fields = ''] = MUTATION.exec(query) ?? [];
+  if (!mutation) return refusal('UNPROCESSABLE', 'Only the auto-merge mutations are simulated.');
+  const input = new Map(
+    [...fields.matchAll(/(\w+): \$(\w+)/g)].map(([, field, name = '']) => [field, variables[name]]),
+  );
+
+  const isNamed = ({ id }: { id: number }): boolean => `node-${id}` === input.get('pullRequestId');
+  const repo = repositories.find(({ issues }) => issues.some(isNamed));
+  const issue = repo?.issues.filter(isPull).find(isNamed);
+  if (!repo || !issue) return refusal('NOT_FOUND', 'Could not resolve to a node with that id.');
+  if (!repo.writers.has(user)) return refusal('FORBIDDEN', 'Must have write access.');
+
+  const { pull } = issue;
+  const done = { data: { [mutation]: { clientMutationId: null } } };
+  if (mutation.startsWith('disable')) {
+    pull.autoMerge = undefined;
+    return done;
+  }
+  const obstacles: [applies: unknown, message: string][] = [
+    [issue.closedAt, 'Pull request is closed'],
+    [pull.draft, 'Pull request is in draft status'],
+    [(input.get('expectedHeadOid') ?? pull.headCommit) !== pull.headCommit, 'Head was modified'],
+    [!pull.awaitsRequirements, 'Pull request is in clean status'],
+  ];
+  const obstacle = obstacles.find(([applies]) => applies);
+  if (obstacle) return refusal('UNPROCESSABLE', obstacle[1]);
+  pull.autoMerge = { by: user, method: (input.get('mergeMethod') ?? 'MERGE').toLowerCase() };
+  return done;
+}
+
+function refusal(type: string, message: string): object {
+  return { data: null, errors: [{ type, message }] };
+}
