@@ -1,14 +1,19 @@
 import { expect, it } from 'vitest';
 import { call } from '#simulators';
-import { bash, COMMIT, inOrder, pause, report, results, SILENCE } from '../world/scripts.js';
+import {
+  bash,
+  COMMIT,
+  inOrder,
+  OPEN,
+  pause,
+  PUSH,
+  report,
+  results,
+  SILENCE,
+} from '../world/scripts.js';
 import { ACKNOWLEDGEMENT, REQUEST, startWorld } from '../world/world.js';
 
 const BRANCH = 'superagent/fix-pagination-1';
-const PUSH = call('push');
-const OPEN = call('pull_request', {
-  title: 'Change',
-  body: '## What changed\nIt.\n## How it was checked\nBy eye.',
-});
 
 it('refuses ready, and a pull request, until the work is committed, pushed and follows the template', async () => {
   const world = await startWorld({
@@ -52,6 +57,28 @@ it('opens one pull request when the reply to creating it is lost, and when it is
     Array(2).fill(expect.stringMatching(/^Pull request #2 is open/)),
   );
   expect(world.repo.issues).toHaveLength(2);
+});
+
+it('pushes no change to a CI workflow, until a setting allows it', async () => {
+  const world = await startWorld({ files: { '.github/workflows/ci.yml': 'on: push\n' } });
+  await world.works(
+    bash('git mv .github/workflows/ci.yml ci.yml && git commit -qm Move'),
+    PUSH,
+    report('waiting'),
+    PUSH,
+  );
+  expect(world.repo.git.resolve(BRANCH)).toBeNull();
+  await world.configure('execution', {
+    repositories: [{ name: 'demo/shop', allowWorkflowChanges: true }],
+  });
+  await world.maintainer.comments(1, 'It is allowed now.');
+  await world.settled();
+
+  expect(results(world).slice(1)).toEqual([
+    expect.stringContaining('CI workflow files: .github/workflows/ci.yml.'),
+    'Recorded.',
+    expect.stringMatching(/^Pushed/),
+  ]);
 });
 
 it("never discards a commit that a person pushed to the agent's branch", async () => {

@@ -2,7 +2,7 @@ import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { Redis } from 'ioredis';
 import { expect, it, onTestFinished } from 'vitest';
-import { bash, COMMIT, inOrder, pause, report, results } from '../world/scripts.js';
+import { bash, COMMIT, inOrder, pause, report, results, ticketOf } from '../world/scripts.js';
 import { REQUEST, startWorld, SWEEPING } from '../world/world.js';
 
 const stages = async (world) => (await world.tickets()).map(({ stage }) => stage).sort();
@@ -23,6 +23,45 @@ it('runs as many Tickets as the replicas have slots, and more as soon as a repli
   work.release();
   await world.settled();
   expect(await stages(world)).toEqual(Array(7).fill('idle'));
+});
+
+it('gives a person the one extra slot, and the next place in line, but never gives it to a bot', async () => {
+  const world = await startWorld({
+    settings: { policy: { github: { allowlist: ['linter[bot]'] } } },
+  });
+  for (let count = 0; count < 3; count += 1) await world.works(report('waiting'));
+  const turns = new Map();
+  world.scripts.executor = (chat) => {
+    turns.set(ticketOf(chat), pause());
+    return turns.get(ticketOf(chat)).before(report('waiting'))(chat);
+  };
+  const working = async () =>
+    (await world.tickets()).filter(({ stage }) => stage === 'working').map(({ id }) => id);
+  const stageOf = async (id) => (await world.ticket(id)).stage;
+
+  for (let count = 0; count < 10; count += 1) await world.maintainer.opens(REQUEST);
+  await expect.poll(async () => [(await world.tickets()).length, turns.size]).toEqual([13, 3]);
+  const [first, ...others] = await working();
+  expect(others).toHaveLength(2);
+
+  await world.bot.comments(3, 'The build is red.');
+  await expect.poll(() => stageOf(3)).toBe('queued');
+  await world.maintainer.comments(1, 'Go on.');
+  await expect.poll(() => turns.has(1)).toBe(true);
+  await world.maintainer.comments(2, 'You too.');
+  await expect.poll(() => stageOf(2)).toBe('queued');
+  expect(await working()).toEqual([1, first, ...others]);
+
+  turns.get(first).release();
+  await expect.poll(() => turns.has(2)).toBe(true);
+  expect(await working()).toEqual([1, 2, ...others]);
+
+  turns.get(1).release();
+  await expect.poll(() => stageOf(1)).toBe('idle');
+  // This takes the extra slot again, which shows that nobody in line had been given it.
+  await world.request('POST', `/tickets/${first}/status-request`);
+  await expect.poll(working).toEqual([2, first, ...others]);
+  expect(await stageOf(3)).toBe('queued');
 });
 
 it('keeps to the global cap, and follows it when it is raised', async () => {

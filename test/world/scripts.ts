@@ -4,6 +4,12 @@ import { call } from '#simulators';
 export const bash = (command) => call('bash', { command });
 export const report = (status, summary = `It is ${status}.`, more = {}) =>
   call('report', { status, summary, ...more });
+export const OVERLOADED = { error: { status: 503, message: 'Overloaded' } };
+export const PUSH = call('push');
+export const OPEN = call('pull_request', {
+  title: 'Change',
+  body: '## What changed\nIt.\n## How it was checked\nBy eye.',
+});
 export const SILENCE = { text: 'Nothing to add.' };
 export const COMMIT = bash('echo change >> CHANGES.md && git add . && git commit -qm Change');
 
@@ -28,6 +34,10 @@ export function pause() {
     reached: (times = 1) => expect.poll(() => waiting).toBe(times),
     release: resolve,
   };
+}
+
+export function ticketOf({ instructions }) {
+  return Number(/^SUPERAGENT_TICKET_ID=(\d+)$/m.exec(instructions)[1]);
 }
 
 /** The results of the Executor's tool calls, as its last request to the model had them. */

@@ -28,6 +28,17 @@ program
   );
 
 program
+  .command('ask')
+  .description('do one piece of work on a local git repository, and leave it as a branch')
+  .argument('<request>', 'what you want done')
+  .option('--repo <path>', 'the repository', '.')
+  .option('--ticket <id>', 'say this to a Ticket that an earlier run left waiting', ticketId)
+  .option('--json', 'print the result as JSON')
+  .action(async (request: string, options: { repo: string }) =>
+    (await import('./ask/ask.js')).ask(request, options, lifetime),
+  );
+
+program
   .command('demo')
   .description('show a mention becoming a merged pull request, with a simulated GitHub and no keys')
   .option('--serve', 'ask for no work, and keep running as a test bed')
@@ -66,6 +77,11 @@ function addRepository(value: string, earlier: string[] = []): string[] {
   if (!parsed.success)
     throw new InvalidArgumentError(`${String(parsed.error.issues[0]?.message)}.`);
   return [...earlier, parsed.data];
+}
+
+function ticketId(value: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(value)) throw new InvalidArgumentError("Give the Ticket's number.");
+  return Number(value);
 }
 
 function count(value: string): number {

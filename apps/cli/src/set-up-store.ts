@@ -1,7 +1,7 @@
 import { listensTo } from '#contracts';
 import { migrate, openDatabase, readSettings, saveSettings } from '#store';
 
-/** Before any engine runs: migrates, adds repositories to the settings, and names all that are there. */
+/** Before any engine runs: migrates, adds repositories to the settings, and names those on GitHub. */
 export async function setUpStore(databaseUrl: string, add: string[]): Promise<string[]> {
   const database = await openDatabase(databaseUrl);
   try {
@@ -11,10 +11,9 @@ export async function setUpStore(databaseUrl: string, add: string[]): Promise<st
       const { sources, revisions } = settings;
       const name = add.find((repository) => !listensTo(settings, repository));
       if (!name) return sources.github.repositories.map((repository) => repository.name);
-      const value = {
-        ...sources,
-        github: { ...sources.github, repositories: [...sources.github.repositories, { name }] },
-      };
+      const source = name.startsWith('/') ? 'local' : 'github';
+      const repositories = [...sources[source].repositories, { name }];
+      const value = { ...sources, [source]: { ...sources[source], repositories } };
       await saveSettings(database.manager, {
         group: 'sources',
         revision: revisions.sources,

@@ -1,4 +1,3 @@
-import { execa } from 'execa';
 import { messageOf, Outage, SetupError } from '#contracts';
 import {
   createLogger,
@@ -9,11 +8,13 @@ import {
   VARIABLES,
 } from '#service';
 import { Platforms, type Forge } from '#sources';
+import { openDatabase } from '#store';
+import { describeSandbox, hosted, hostServices, requireGit } from './host.js';
 import type { Lifetime } from './lifetime.js';
 import { startPostgres } from './local/postgres.js';
 import { startRedis } from './local/redis.js';
 import { StateDirectory } from './local/state-directory.js';
-import { configureService, SERVICE_NAMES, type ServiceName } from './services.js';
+import { SERVICE_NAMES } from './services.js';
 import { setUpStore } from './set-up-store.js';
 
 /** Hosts the four services in this process, with private stores for those that are not given. */
@@ -28,8 +29,7 @@ export async function up(newRepositories: string[], lifetime: Lifetime): Promise
     adminToken: optional(VARIABLES.adminToken),
     webhookSecret: optional(VARIABLES.webhookSecret),
   });
-  if ((await execa('git', ['--version'], { reject: false })).failed)
-    throw new SetupError('Superagent needs git. Install it, and put it on the PATH.');
+  await requireGit();
   const platforms = await Platforms.connect(
     readPlatformsEnvironment(process.env),
     createLogger('up', given.logLevel),
@@ -39,15 +39,9 @@ export async function up(newRepositories: string[], lifetime: Lifetime): Promise
   const state = await StateDirectory.open(given.stateDirectory);
   lifetime.onEnd(() => state.release());
   const env = { ...process.env };
-  const started = async (
-    server: Promise<{ url: string; stop: () => Promise<void> }>,
-  ): Promise<string> => {
-    const { url, stop } = await server;
-    lifetime.onEnd(stop);
-    return url;
-  };
-  const databaseUrl = given.databaseUrl ?? (env.DATABASE_URL = await started(startPostgres(state)));
-  if (!given.redisUrl) env.REDIS_URL = await started(startRedis(state));
+  const databaseUrl =
+    given.databaseUrl ?? (env.DATABASE_URL = await hosted(startPostgres(state), lifetime));
+  if (!given.redisUrl) env.REDIS_URL = await hosted(startRedis(state), lifetime);
   const adminToken = given.adminToken ?? (env.SUPERAGENT_ADMIN_TOKEN = state.secret('admin-token'));
   if (!given.webhookSecret) env.GITHUB_WEBHOOK_SECRET = state.secret('webhook-secret');
 
@@ -57,14 +51,11 @@ export async function up(newRepositories: string[], lifetime: Lifetime): Promise
     throw new SetupError('No repository is set. Name one: npm start -- --repo owner/name');
   const { committer: agent } = await platforms.forge(first).repository(first).catch(unreachable);
 
-  // The two that nobody calls take any free port for their probes.
-  const envOf = (name: ServiceName): NodeJS.ProcessEnv =>
-    name === 'engine' ? env : { ...env, SUPERAGENT_PORT: '0' };
-  const starts = await Promise.all(
-    SERVICE_NAMES.map(async (name) => [name, await configureService(name, envOf(name))] as const),
+  const urls = await hostServices(SERVICE_NAMES, env, lifetime);
+  const database = await openDatabase(databaseUrl);
+  const sandbox = await describeSandbox(database.manager, given.replica).finally(() =>
+    database.destroy(),
   );
-  const urls = new Map<ServiceName, string>();
-  for (const [name, start] of starts) urls.set(name, await started(start()));
 
   console.log(`
 Superagent is listening to ${repositories.join(', ')}.
@@ -74,8 +65,9 @@ Mention @${agent.name} there, from another account that has write permission.
   Webhook    ${String(urls.get('ingest'))}/webhooks/github, which GitHub must be able to reach
   Secret     ${given.webhookSecret ? 'the one in GITHUB_WEBHOOK_SECRET' : `in ${state.secretPath('webhook-secret')}`}
   Events     issues, issue comments, pull requests, reviews and review comments
+  Sandbox    ${sandbox}
 
-There is no sandbox: the model's commands run as your user. Ctrl-C stops everything.`);
+Ctrl-C stops everything.`);
   await lifetime.untilInterrupted();
 }
 

@@ -88,7 +88,9 @@ function providerOf(
   const { model, modelUrl, modelKey, anthropicUrl, anthropicKey } = access;
   if (isAnthropic && anthropicKey) return { url: anthropicUrl, key: anthropicKey };
   const keyIsAnthropics = apiOf(model) === 'anthropic' && !anthropicKey;
-  if (modelUrl || isAnthropic === keyIsAnthropics) return { url: modelUrl, key: modelKey };
+  if (modelUrl) return { url: modelUrl, key: modelKey };
+  if (isAnthropic === keyIsAnthropics)
+    return { url: isAnthropic ? anthropicUrl : undefined, key: modelKey };
   throw new SetupError(
     `${name} and ${model} have different providers. Put Anthropic's key in SUPERAGENT_ANTHROPIC_KEY, and the other's in SUPERAGENT_MODEL_KEY.`,
   );
@@ -102,7 +104,8 @@ function anthropicModel(id: string, url: string | undefined): PiModel<Api> {
     provider: 'anthropic',
     input: ['text' as const, 'image' as const],
   };
-  return { ...described, baseUrl: url ?? 'https://api.anthropic.com' };
+  // The client adds /v1 itself, and a gateway's address is usually written with it.
+  return { ...described, baseUrl: url?.replace(/\/v1$/, '') ?? 'https://api.anthropic.com' };
 }
 
 function compatibleModel(id: string, url: string | undefined): PiModel<'openai-completions'> {

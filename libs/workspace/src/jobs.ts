@@ -96,9 +96,9 @@ export class Jobs extends EventEmitter<{ ended: [Job] }> {
   }
 
   /** Kills those that run and match, and gives them once they are gone. */
-  async kill(matches: (job: Job) => boolean): Promise<Job[]> {
+  async kill(matches: (job: Job) => boolean, { tell = false } = {}): Promise<Job[]> {
     const doomed = this.running().filter(matches);
-    await Promise.all(doomed.map((job) => job.kill()));
+    await Promise.all(doomed.map((job) => job.kill({ tell })));
     return doomed;
   }
 

@@ -1,6 +1,6 @@
 import { SetupError } from '#contracts';
 import type { Lifetime } from '../lifetime.js';
-import { Narrator } from './narrator.js';
+import { Narrator } from '../narrator.js';
 import { tellStory } from './story.js';
 import { startTestBed } from './test-bed.js';
 

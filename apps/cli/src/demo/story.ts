@@ -5,7 +5,7 @@ import { SetupError } from '#contracts';
 import { Person } from '#simulators';
 import { openDatabase } from '#store';
 import { GIT_ENV } from '#workspace';
-import type { Narrator } from './narrator.js';
+import type { Narrator } from '../narrator.js';
 import type { TestBed } from './test-bed.js';
 import { Watcher } from './watcher.js';
 

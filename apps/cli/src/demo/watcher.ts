@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { SetupError, type HistoryEntry } from '#contracts';
+import { SetupError } from '#contracts';
 import { STAGE_LABELS, type Ticket } from '#domain';
 import { executorSessionId, readHistory, rows, TABLES, type Db } from '#store';
-import { oneLine, type Narrator } from './narrator.js';
+import { describeStep } from '../describe-step.js';
+import { oneLine, type Narrator } from '../narrator.js';
 
 /** Narrates what the services have stored, as they store it. It makes nothing happen itself. */
 export class Watcher {
@@ -88,25 +89,4 @@ export class Watcher {
     this.told.add(key);
     this.narrator.say(who, what);
   }
-}
-
-function describeStep(
-  { callId, tool, text, failed }: Extract<HistoryEntry, { role: 'result' }>,
-  entries: HistoryEntry[],
-): string {
-  const call = entries
-    .flatMap((entry) => (entry.role === 'model' ? entry.parts : []))
-    .findLast((part) => part.type === 'call' && part.id === callId);
-  const { command, path, status } = call?.type === 'call' ? call.arguments : {};
-  const subject = [command, path, status].find((value) => typeof value === 'string');
-  const tally = [...text.matchAll(/^[#ℹ] (pass|fail) (\d+)$/gm)]
-    .map(([, word, count]) => `${String(count)} ${String(word)}`)
-    .join(', ');
-  const outcome =
-    failed || subject === undefined
-      ? text
-      : tool === 'bash'
-        ? tally || text.slice(text.lastIndexOf('[') + 1, -1)
-        : '';
-  return `${tool}${subject ? ` ${oneLine(subject)}` : ''}${outcome ? `  →  ${oneLine(outcome)}` : ''}`;
 }

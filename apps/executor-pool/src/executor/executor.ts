@@ -28,22 +28,24 @@ export class Executor {
       subagentsLiveOn = true;
       return await this.killShells();
     } finally {
-      if (!subagentsLiveOn) await this.jobs.kill(({ pending }) => pending);
+      // Told, or the next turn would wait for results that are never to come.
+      if (!subagentsLiveOn) await this.jobs.kill(({ pending }) => pending, { tell: true });
     }
   }
 
   private async killShells(): Promise<TurnEnd> {
-    const shells = this.jobs
-      .running()
-      .filter(({ pending, about }) => pending && about.kind === 'command');
-    // Their owners did not ask for this, and so are told.
-    await Promise.all(shells.map((job) => job.kill({ tell: true })));
+    // Named first: a subagent whose command is killed may be done a moment later.
+    const subagents = this.jobs.running().filter(({ about }) => about.kind === 'subagent');
+    const shells = await this.jobs.kill(
+      ({ pending, about }) => pending && about.kind === 'command',
+      { tell: true },
+    );
     const titles = (jobs: Job[]): string[] =>
       jobs.map(({ id, about }) => `job ${id} (${abridge(about.title, 200)})`);
     return {
       how: 'timed-out',
       killed: titles(shells),
-      living: titles(this.jobs.running().filter(({ about }) => about.kind === 'subagent')),
+      living: titles(subagents),
     };
   }
 }

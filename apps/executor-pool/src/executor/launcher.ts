@@ -71,7 +71,14 @@ export class Launcher {
       reportTool(kit),
     ];
     const worker = new Worker({
-      ...{ model, instructions, tools, settings, providers, jobs, inbox, self: null },
+      model,
+      instructions,
+      tools,
+      settings,
+      providers,
+      jobs,
+      inbox,
+      self: null,
       openSession: () =>
         sessions.load(
           sessionId,

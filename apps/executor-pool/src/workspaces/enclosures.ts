@@ -86,7 +86,10 @@ export class Enclosures {
         Object.entries(CACHES).map(([name, folder]) => [name, join(cache, folder)]),
       );
     const enclosure = {
-      ...{ directory, network, home: beside('home'), temp: beside('tmp') },
+      directory,
+      network,
+      home: beside('home'),
+      temp: beside('tmp'),
       mounts: [
         ...mounts.map(({ path, writable }) => ({ path, writable: writable && trusted })),
         ...[logs, blockers].map((path) => ({ path, writable: false })),

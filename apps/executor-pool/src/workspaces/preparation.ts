@@ -49,7 +49,10 @@ export class Preparation {
       stamp?.request === ticket.triggerId && stamp.epoch >= (checkpoint?.epoch ?? 0);
 
     let note = stamp?.note ?? '';
-    const needsGit = repositorySettings(settings, ticket.repository).prepare === 'checkout';
+    const { prepare, setupSecrets } = repositorySettings(settings, ticket.repository);
+    const needsGit = prepare === 'checkout';
+    // At every launch: a `setup` from before this process started may have left one in a file.
+    for (const name of setupSecrets) this.secrets.add(this.config.env[name] ?? '');
     if (isCurrent && (await checkout.exists(signal))) {
       await checkout.fetch(signal);
     } else if (!isCurrent || needsGit || (await directory.isEmpty(signal))) {
@@ -114,7 +117,7 @@ export class Preparation {
       const value = this.config.env[name];
       if (!value)
         throw new Error(`setupSecrets names ${name}, which is not in the executor's environment.`);
-      this.secrets.add(value);
+
       return [name, value];
     });
     return Object.fromEntries(entries);

@@ -78,7 +78,11 @@ export class Workspaces {
     if (prepare !== 'checkout') await mirror.update(remote, [], null, signal);
 
     return {
-      ...{ ...enclosed, checkout, target, preparation, allowWorkflowChanges },
+      ...enclosed,
+      checkout,
+      target,
+      preparation,
+      allowWorkflowChanges,
       agentsFile: await mirror.findText(target.base, ['.'], /^AGENTS\.md$/i, signal),
       template:
         forge.pulls &&

@@ -75,7 +75,8 @@ export const ANTHROPIC: Protocol = {
       .status(status)
       .json({ type: 'error', error: { type: ERROR_TYPES[status] ?? 'api_error', message } }),
 
-  stream({ model, tokens }, { text, calls = [] }) {
+  stream(chat, { text, calls = [] }) {
+    const { model, tokens } = chat;
     const blocks: [start: object, ...deltas: object[]][] = [
       [
         { type: 'thinking', thinking: '', signature: '' },
@@ -90,7 +91,7 @@ export const ANTHROPIC: Protocol = {
       ]);
     for (const call of calls) {
       blocks.push([
-        { type: 'tool_use', id: `toolu_${randomUUID().slice(0, 8)}`, name: call.tool, input: {} },
+        { type: 'tool_use', id: chat.newCallId(), name: call.tool, input: {} },
         ...argumentPieces(call).map((piece) => ({ type: 'input_json_delta', partial_json: piece })),
       ]);
     }

@@ -1,3 +1,4 @@
+import { createHash, randomUUID } from 'node:crypto';
 import { z } from 'zod';
 
 const content = z
@@ -114,6 +115,15 @@ export class Chat {
     );
   }
 
+  /** It says which model made the call, since only that one can demand its reasoning back. */
+  newCallId(): string {
+    return this.callPrefix + randomUUID().slice(0, 8);
+  }
+
+  private get callPrefix(): string {
+    return `call_${createHash('sha256').update(this.model).digest('hex').slice(0, 6)}`;
+  }
+
   /** What a real provider would refuse this history for. */
   get defect(): string | null {
     let unanswered: string[] = [];
@@ -125,7 +135,7 @@ export class Chat {
     } of this.messages) {
       if (role === 'tool' ? !unanswered.includes(answers) : unanswered.length > 0)
         return 'Each tool call must be followed by its result.';
-      if (calls.length > 0 && !reasoning)
+      if (calls.some(({ id }) => id.startsWith(this.callPrefix)) && !reasoning)
         return 'The reasoning that led to a tool call must be passed back with it.';
       unanswered =
         role === 'tool' ? unanswered.filter((id) => id !== answers) : calls.map(({ id }) => id);

@@ -10,7 +10,8 @@ export const OPENAI: Protocol = {
   refuse: (response, { status, message }) =>
     void response.status(status).json({ error: { message } }),
 
-  stream({ model, tokens }, { text, calls = [] }) {
+  stream(chat, { text, calls = [] }) {
+    const { model, tokens } = chat;
     const head = { id: randomUUID(), object: 'chat.completion.chunk', model };
     const chunk = (delta: object, more: object = {}, usage?: object): string =>
       `data: ${JSON.stringify({ ...head, choices: [{ index: 0, delta, ...more }], usage })}\n\n`;
@@ -19,7 +20,7 @@ export const OPENAI: Protocol = {
       ...(text ? [{ content: text }] : []),
       ...calls.flatMap((call, index) => {
         const [first, rest] = argumentPieces(call);
-        const id = `call_${randomUUID().slice(0, 8)}`;
+        const id = chat.newCallId();
         return [
           { index, id, type: 'function', function: { name: call.tool, arguments: first } },
           { index, function: { arguments: rest } },

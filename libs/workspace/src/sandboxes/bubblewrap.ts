@@ -45,13 +45,18 @@ export class Bubblewrap extends Sandbox {
       '--die-with-parent',
       '--new-session',
     ];
+    const variables = Object.entries({ HOME: enclosure.home, TMPDIR: enclosure.temp, ...env });
     return runProcess({
       ...command,
       cwd: '/',
-      // Variables go in by `env` and not by `--setenv`, which would put them in the process list.
-      env: { HOME: enclosure.home, TMPDIR: enclosure.temp, ...env },
+      // Variables go in by a pipe. As arguments they would be in the process list, and as bubblewrap's
+      // own, a PATH or LD_LIBRARY_PATH could make the host run something that the model wrote.
+      env: {},
+      aside: variables.map(([name, value]) => `--setenv\0${name}\0${value}\0`).join(''),
       argv: [
         this.executable,
+        '--args',
+        '4',
         ...isolation,
         '--proc',
         '/proc',

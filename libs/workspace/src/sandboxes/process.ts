@@ -21,7 +21,8 @@ export async function runProcess({
   stdout,
   stderr,
   signal,
-}: SandboxCommand): Promise<number> {
+  aside,
+}: SandboxCommand & { aside?: string }): Promise<number> {
   await Promise.all(
     [enclosure.directory, enclosure.home, enclosure.temp].map((path) =>
       mkdir(path, { recursive: true }),
@@ -29,7 +30,7 @@ export async function runProcess({
   );
   signal.throwIfAborted();
   const inherited = Object.fromEntries(INHERITED.map((name) => [name, process.env[name]]));
-  const { child, cut } = spawnTethered(argv, 'KILL', { cwd, env: { ...inherited, ...env } });
+  const { child, cut } = spawnTethered(argv, 'KILL', { cwd, env: { ...inherited, ...env }, aside });
 
   child.stdout.on('data', stdout);
   child.stderr.on('data', stderr);

@@ -57,7 +57,12 @@ async function runSubagent(
   const session = openSession(`subagent-${ticket.id}.${self.id}`);
   await session.append({ ...hostNote(self.about.title), weight: 'mandate' });
   const worker = new Worker({
-    ...{ model, providers, settings, jobs, self, inbox: null },
+    model,
+    providers,
+    settings,
+    jobs,
+    self,
+    inbox: null,
     instructions: subagentInstructions(workspace),
     tools: [
       ...(allowed.includes('bash') ? shellTools(kit, self) : []),

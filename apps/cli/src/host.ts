@@ -1,0 +1,47 @@
+import { execa } from 'execa';
+import { SetupError } from '#contracts';
+import { liveHosts, type Db } from '#store';
+import type { Lifetime } from './lifetime.js';
+import { provideBubblewrap } from './local/bubblewrap.js';
+import type { LocalServer } from './local/server.js';
+import { configureService, type ServiceName } from './services.js';
+
+// What `up` and `ask` share: both run the services in their own process.
+
+export async function requireGit(): Promise<void> {
+  if ((await execa('git', ['--version'], { reject: false })).failed)
+    throw new SetupError('Superagent needs git. Install it, and put it on the PATH.');
+}
+
+/** Gives a server's address, and has it stop when the command ends. */
+export async function hosted(server: Promise<LocalServer>, lifetime: Lifetime): Promise<string> {
+  const { url, stop } = await server;
+  lifetime.onEnd(stop);
+  return url;
+}
+
+/** Every service's environment is checked before the first one starts. */
+export async function hostServices(
+  names: readonly ServiceName[],
+  given: NodeJS.ProcessEnv,
+  lifetime: Lifetime,
+): Promise<Map<ServiceName, string>> {
+  const env = { ...given, ...(await provideBubblewrap(given)) };
+  // Those that nobody calls take any free port for their probes.
+  const envOf = (name: ServiceName): NodeJS.ProcessEnv =>
+    name === 'engine' ? env : { ...env, SUPERAGENT_PORT: '0' };
+  const starts = await Promise.all(
+    names.map(async (name) => [name, await configureService(name, envOf(name))] as const),
+  );
+  const urls = new Map<ServiceName, string>();
+  for (const [name, start] of starts) urls.set(name, await hosted(start(), lifetime));
+  return urls;
+}
+
+/** What the replica's own probe found, which may be less than was provided for. */
+export async function describeSandbox(db: Db, replica: string): Promise<string> {
+  const own = (await liveHosts(db)).find(({ name }) => name === replica);
+  return own?.sandbox === 'bubblewrap'
+    ? "bubblewrap: the model's commands see only their own Ticket's files"
+    : "none: the model's commands run as your user, and can read what you can. See docs/security.md";
+}
