@@ -26,7 +26,7 @@ it('accepts a plain request in one model call, with few tools and no AGENTS.md, 
   await world.settled();
 
   const [chat, ...others] = world.chats('router');
-  expect([others, chat.tools]).toEqual([[], ['route', 'read']]);
+  expect([others, chat.tools]).toEqual([[], ['route', 'assess', 'read']]);
   expect(chat.news).toContain('The second page shows nothing.');
   expect(JSON.stringify(chat.messages)).not.toContain('Working on the shop');
 
@@ -202,19 +202,19 @@ it('stops a Ticket when a person says so, and kills what it was running', async 
   await expect.poll(running).toEqual([]);
 });
 
-it('tells the Router what became of a Ticket without a model call, and takes later work anew', async () => {
+it('tells the Router what became of a Ticket without a model call', async () => {
   const world = await startWorld();
   world.scripts.executor = () => report('ready');
   const issue = await world.maintainer.opens(REQUEST);
   await world.settled();
   expect(world.chats('router')).toHaveLength(1);
-  await world.maintainer.comments(issue, REQUEST);
+  await world.maintainer.comments(issue, 'Thanks!');
   await world.settled();
 
   expect(world.chats('router')[1].news).toMatch(
     /Ticket 1 reported ready[^]*Ticket 1 ended: completed/,
   );
-  expect(await world.tickets()).toMatchObject([{ outcome: 'completed' }, { outcome: 'completed' }]);
+  expect(await world.tickets()).toMatchObject([{ outcome: 'completed' }]);
 });
 
 it('waits out a model outage, and parks an Eval that the Router will not decide', async () => {

@@ -17,13 +17,13 @@ it("gives an outsider's mention no Ticket, no reply and no model call, whoever i
       sender: { name: 'outsider' },
       addressed: true,
       disposition: 'rejected',
-      reason: 'outsider is not on the allowlist.',
+      reason: 'outsider is not on the allowlist. The Policy does not admit that here.',
       ticketIds: [],
     },
     {
       addressed: true,
       disposition: 'rejected',
-      reason: expect.stringContaining('bots cannot ask'),
+      reason: expect.stringContaining('is a bot that is not on the allowlist'),
     },
     { addressed: false, disposition: 'rejected', reason: 'It does not address the agent.' },
   ]);

@@ -18,12 +18,17 @@ import { ENGINE_CONFIG, type EngineConfig } from './config.js';
 import { Dispatcher } from './dispatch/dispatcher.js';
 import { Sweep } from './dispatch/sweep.js';
 import { RetryParked } from './effects/retry-parked.js';
+import { EvaluateAgain } from './evals/evaluate-again.js';
+import { Unsubscribe } from './follow-ups/unsubscribe.js';
 import { EventFailures } from './intake/event-failures.js';
 import { EventsProcessor } from './intake/events.processor.js';
 import { Intake } from './intake/intake.js';
+import { PolicyChanges } from './settings/policy-changes.js';
 import { SaveSettings } from './settings/save-settings.js';
 import { Grants } from './slots/grants.js';
 import { LostReplicas } from './slots/lost-replicas.js';
+import { Pauses } from './slots/pauses.js';
+import { Mandates } from './tickets/mandates.js';
 import { Steering } from './tickets/steering.js';
 import { Transactions } from './transactions/transactions.js';
 
@@ -50,6 +55,7 @@ export function start(config: EngineConfig): Promise<RunningService> {
         { provide: Platforms, useValue: platforms },
         ...[Transactions, Dispatcher, Sweep, Grants, LostReplicas],
         ...[EventsProcessor, Intake, EventFailures],
+        ...[Mandates, PolicyChanges, Pauses, EvaluateAgain, Unsubscribe],
         ...[CommandsProcessor, ...Object.values(HANDLERS)],
         ...[QueueBoard, RetryParked, SaveSettings, Steering],
       ],

@@ -22,6 +22,7 @@ import { Launcher } from './executor/launcher.js';
 import { Lease } from './replica/lease.js';
 import { Replica } from './replica/replica.js';
 import { Router } from './router/router.js';
+import { Sittings } from './router/sittings.js';
 import { Budgets } from './session/budgets.js';
 import { Providers } from './session/providers.js';
 import { Sessions } from './session/sessions.js';
@@ -84,7 +85,7 @@ export function start(config: ExecutorPoolConfig): Promise<RunningService> {
         { provide: Sandbox, useValue: await openSandbox(config, log) },
         { provide: CommandClient, useValue: commands },
         { provide: EffectWorkers, useValue: workers },
-        ...[Replica, Lease, Sessions, Budgets, Providers, Router],
+        ...[Replica, Lease, Sessions, Budgets, Providers, Router, Sittings],
         ...[Executors, Launcher, Backgrounds, Workspaces, Preparation, Enclosures, Origins],
       ],
     };

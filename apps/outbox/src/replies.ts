@@ -5,11 +5,12 @@ import {
 } from '@nestjs/common';
 import { DataSource } from 'typeorm';
 import { Secrets } from '#contracts';
-import { EffectWorkers, type Done, type EffectRun } from '#effects';
-import { Platforms } from '#sources';
-import { TABLES } from '#store';
+import { EffectWorkers, Later, type Done, type EffectRun } from '#effects';
+import { Platforms, standingOf } from '#sources';
+import { readSettings, TABLES } from '#store';
 
 const CONVERSATIONS_AT_ONCE = 8;
+const SOURCE_PAUSED = new Later(1000);
 
 @Injectable()
 export class Replies implements OnApplicationBootstrap, BeforeApplicationShutdown {
@@ -28,12 +29,17 @@ export class Replies implements OnApplicationBootstrap, BeforeApplicationShutdow
     return this.workers.close();
   }
 
-  private async send({ effect, signal }: EffectRun<'reply'>): Promise<Done> {
+  private async send({ effect, signal }: EffectRun<'reply'>): Promise<Done | Later> {
     const db = this.database.manager;
     const message = this.secrets.redact(
       await db.findOneByOrFail(TABLES.message, { id: effect.payload.messageId }),
     );
     const thread = await db.findOneByOrFail(TABLES.thread, { id: message.threadId });
+    const standing = standingOf(await readSettings(db), thread);
+    if (standing === 'paused') return SOURCE_PAUSED;
+    if (standing === 'ignored')
+      return { sending: { sent: false, reason: 'Its conversation is no longer listened to.' } };
+
     return {
       sending: await this.platforms.source(thread.source).ensureSent({
         thread,

@@ -3,7 +3,9 @@ import {
   HOST_FAILURES,
   MEASURES,
   REPORT_STATUSES,
+  TARGETS,
   type Answer,
+  type Assessment,
   type Proposal,
   type Thread,
 } from '#domain';
@@ -12,6 +14,25 @@ import { text, words } from './text.js';
 const ticketId = z.int32().positive();
 const fenced = { ticketId, epoch: z.int() };
 const cited = { triggerIds: z.array(text).min(1), reason: words };
+
+export const assessment = z.object({
+  verdicts: z
+    .array(z.object({ rule: words, matches: z.boolean(), reason: words }))
+    .describe('One for each rule that you were given.'),
+  evidence: text
+    .nullable()
+    .describe(
+      'The words that show that someone wants this implemented, or null if there are none.',
+    ),
+  target: z
+    .enum(TARGETS)
+    .describe(
+      'Whether the result is spelled out, follows a standard that the project has, or is neither.',
+    ),
+  designDecisionOpen: z
+    .boolean()
+    .describe('Somebody has yet to choose how it should look or behave.'),
+}) satisfies z.ZodType<Assessment>;
 
 const proposal = z.discriminatedUnion('action', [
   z.object({
@@ -22,11 +43,13 @@ const proposal = z.discriminatedUnion('action', [
     scope: words,
     language: words,
     message: words,
+    repository: text.trim().optional(),
+    assessment: assessment.optional(),
   }),
   z.object({ action: z.literal('attach'), ...cited, ticketId, message: words }),
   z.object({ action: z.literal(['stop', 'status']), ...cited, ticketId }),
-  z.object({ action: z.literal('answer'), ...cited, message: words }),
-  z.object({ action: z.literal('ignore'), ...cited }),
+  z.object({ action: z.literal('answer'), ...cited, message: words, asks: z.boolean().optional() }),
+  z.object({ action: z.literal('ignore'), ...cited, assessment: assessment.optional() }),
 ]) satisfies z.ZodType<Proposal>;
 
 const pullRequestThread = z.object({
@@ -43,6 +66,7 @@ const pullRequestThread = z.object({
     state: z.enum(['open', 'merged', 'closed']),
     author: z.object({ id: z.string(), name: text, kind: z.enum(['human', 'bot']) }).nullable(),
     headBranch: text,
+    headCommit: text,
     baseBranch: text,
     fromFork: z.boolean(),
     updatedAt: z.string(),
@@ -50,6 +74,14 @@ const pullRequestThread = z.object({
   }),
 }) satisfies z.ZodType<Thread>;
 export type PullRequestThread = z.infer<typeof pullRequestThread>;
+
+const followable = z.union([
+  pullRequestThread,
+  pullRequestThread.extend({
+    kind: z.enum(['issue', 'pull-request', 'chat', 'request', 'branch']),
+    pullRequest: z.null(),
+  }),
+]);
 
 const effectRun = { effectId: z.string(), generation: z.int(), claim: z.string() };
 
@@ -67,9 +99,17 @@ export const COMMANDS = {
   }),
   'eval.begin': z.object({ threadId: z.string() }),
   'eval.decide': z.object({ evalId: z.int(), proposal }),
+  'eval.timed-out': z.object({ evalId: z.int() }),
   'pull-request.opened': z.object({ thread: pullRequestThread }),
   'replicas.changed': z.object({}),
   'ticket.due': z.object({ ticketId }),
+  'ticket.follow': z.object({
+    ...fenced,
+    thread: followable,
+    how: z.enum(['fully', 'for-context', 'not']),
+  }),
+  'ticket.hand-back': z.object({ ...fenced, triggerId: text }),
+  'ticket.pushing': z.object({ ...fenced, commit: text }),
   'ticket.reply': z.object({ ...fenced, triggerId: text, text: words }),
   'ticket.report': z.object({
     ...fenced,
@@ -79,6 +119,7 @@ export const COMMANDS = {
     withdrawQuestion: z.boolean(),
     unpushedCommits: z.int(),
   }),
+  'ticket.rerunning-ci': z.object({ ...fenced, number: z.int(), head: text }),
   'ticket.stop': z.object({ ticketId, triggerId: text }),
   'ticket.subagent-done': z.object({ ticketId }),
   'ticket.turn-ended': z.object({
@@ -88,6 +129,7 @@ export const COMMANDS = {
       z.object({ how: z.literal('failed'), failure: z.enum(HOST_FAILURES), detail: text }),
       z.object({ how: z.literal('timed-out'), killed: z.array(text), living: z.array(text) }),
       z.object({ how: z.literal('over-budget'), measure: z.enum(MEASURES) }),
+      z.object({ how: z.literal('paused') }),
     ]),
   }),
 };

@@ -6,5 +6,6 @@ export * from './history.js';
 export * from './jobs.js';
 export * from './log.js';
 export * from './secrets.js';
-export * from './settings.js';
+export * from './settings/check.js';
+export * from './settings/settings.js';
 export * from './text.js';

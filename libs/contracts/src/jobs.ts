@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Failure } from '#domain';
 
 /** During a rolling upgrade, a job of another version waits for a worker that knows it. */
 export const JOB_VERSION = 1;
@@ -22,4 +23,4 @@ export const commandJob = z.object({
 });
 export type CommandJob = z.infer<typeof commandJob>;
 
-export type CommandReply = { key: string; answer: unknown } | { key: string; error: string };
+export type CommandReply = { key: string; answer: unknown } | ({ key: string } & Failure);

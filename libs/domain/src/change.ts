@@ -1,6 +1,7 @@
 import type { EffectKind, NewEffect } from './effects/effect.js';
 import type { Eval } from './evals/eval.js';
 import type { Input } from './follow-ups/input.js';
+import type { Ownership } from './follow-ups/ownership.js';
 import type { Thread } from './intake/thread.js';
 import type { Trigger } from './intake/trigger.js';
 import type { Message } from './messages/message.js';
@@ -15,6 +16,7 @@ export interface Rows {
   assignment: Assignment;
   subscription: Subscription;
   input: Input;
+  ownership: Ownership;
   report: Report;
   message: Message;
 }
@@ -24,6 +26,7 @@ export type RowChange = { [Type in keyof Rows]: { type: Type; row: Rows[Type] } 
 /** What a rule wants stored. A list of these commits together, in order. */
 export type Change =
   | RowChange
+  | { type: 'unsubscribe'; ticketId: number; threadId: string }
   | { type: 'effect'; effect: NewEffect }
   | { type: 'cancel-effects'; kinds: EffectKind[]; group: string };
 

@@ -1,7 +1,19 @@
 import { accept, addReport, grant, subscribe, unrouted } from './index.js';
 
 export const NOW = new Date('2026-01-01T00:00:00Z');
-export const CONTEXT = { now: NOW, quietMs: 10_000 };
+export const RULE = {
+  id: 'copy',
+  description: 'Typos.',
+  enabled: true,
+  communication: null,
+  announceDropped: false,
+};
+export const POLICY = { version: 0, mode: 'observe', rules: [RULE], outsiders: 'context' };
+export const CONTEXT = { now: NOW, policy: POLICY, quietMs: 10_000, mostAutomaticWakeUps: 5 };
+export const SCOPE = {
+  hears: 'addressed',
+  cells: { listed: 'inferred', unlistedAddressed: 'reject', unlisted: 'reject' },
+};
 export const HOST = { name: 'pool-0', lease: 'lease', slots: 3, held: 0 };
 export const ISSUE = {
   id: 'issue',
@@ -28,6 +40,7 @@ export function heard(fields = {}) {
   return {
     id: 'trigger',
     threadId: ISSUE.id,
+    scope: 'comments',
     kind: 'comment',
     sender,
     listed: true,
@@ -36,7 +49,7 @@ export function heard(fields = {}) {
   };
 }
 
-export function accepted() {
+export function accepted(thread = ISSUE) {
   const cited = [unrouted(heard({ addressed: true }), 'pending', '', NOW)];
   const proposal = {
     title: 'Fix',
@@ -46,9 +59,16 @@ export function accepted() {
     message: 'On it.',
   };
   return accept(
-    { id: 1, evaluation: { id: 1, policyVersion: 0 }, thread: ISSUE, cited },
+    {
+      id: 1,
+      evaluation: { id: 1, policyVersion: 0, strength: 'explicit' },
+      thread,
+      repository: ISSUE.repository,
+      cited,
+      rules: [],
+    },
     proposal,
-    NOW,
+    CONTEXT,
   );
 }
 
@@ -62,11 +82,18 @@ export function reporting(state, status, question = null) {
 }
 
 export function withPull(state, number, { tie = 'opened', ...fields } = {}) {
-  const pullRequest = { number, url: `pull/${number}`, state: 'open', closedAt: null, ...fields };
+  const pullRequest = {
+    number,
+    url: `pull/${number}`,
+    state: 'open',
+    headCommit: 'head',
+    closedAt: null,
+    ...fields,
+  };
   return subscribe(
     state,
     { ...ISSUE, id: `pull-${number}`, kind: 'pull-request', number, pullRequest },
-    tie,
+    { tie },
     NOW,
   );
 }

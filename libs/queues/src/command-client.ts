@@ -1,6 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { EventEmitter, once } from 'node:events';
-import type { CommandAnswer, CommandBody, CommandName, CommandReply, Secrets } from '#contracts';
+import {
+  Outage,
+  type CommandAnswer,
+  type CommandBody,
+  type CommandName,
+  type CommandReply,
+  type Secrets,
+} from '#contracts';
 import type { Queues } from './queues.js';
 
 const REPEAT_MS = 1000;
@@ -52,7 +59,8 @@ export class CommandClient {
     try {
       this.queues.addCommand(command);
       const [reply] = (await replied) as [CommandReply];
-      if ('error' in reply) throw new Error(reply.error);
+      if ('error' in reply)
+        throw reply.outage ? new Outage(reply.error, reply.retryAfterMs) : new Error(reply.error);
       return reply.answer as CommandAnswer<Name>;
     } finally {
       clearInterval(repeat);

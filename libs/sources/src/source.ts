@@ -42,6 +42,8 @@ export interface Outgoing {
 /** A place where people talk. A call that fails for everyone throws an `Outage`. */
 export interface Source {
   normalise(event: RawEvent & { receivedAt: Date }): Promise<Normalised>;
+  /** Whether a sender is on this Source's allowlist now. */
+  isListed(sender: Sender, thread: Thread, settings: Settings): Promise<boolean>;
   /** Null where there is nothing but the Triggers themselves. */
   readConversation(repository: string, number: number): Promise<Conversation | null>;
   /** Gives the reason instead, for an image that cannot be used. */

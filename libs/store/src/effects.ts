@@ -1,4 +1,4 @@
-import type { Effect, EffectKind, NewEffect } from '#domain';
+import { HELD_BY_PAUSE, type Effect, type EffectKind, type NewEffect } from '#domain';
 import { rows, type Db } from './database.js';
 import { TABLES } from './tables.js';
 
@@ -9,12 +9,16 @@ export interface Head extends Pick<Effect, 'id' | 'kind' | 'replica' | 'generati
   dueInMs: number;
 }
 
+const IS_HELD = `(
+  e.kind IN ('${HELD_BY_PAUSE.join("', '")}') AND NOT e.payload ? 'interrupts'
+  AND EXISTS (SELECT FROM pauses WHERE ended_at IS NULL))`;
+
 /**
- * Nothing older waits in its group, and nothing in its group runs. The second matters when a parked
- * Effect is retried, and so rejoins its group ahead of one that has started.
+ * No pause holds it, nothing older waits in its group, and nothing in its group runs. The last
+ * matters when a parked Effect is retried, and so rejoins its group ahead of one that has started.
  */
 const IS_FREE_HEAD = `
-  e.parked_at IS NULL AND NOT EXISTS (
+  e.parked_at IS NULL AND NOT ${IS_HELD} AND NOT EXISTS (
     SELECT FROM effects other
     WHERE other.kind = e.kind AND other."group" = e."group" AND other.parked_at IS NULL
       AND (other.id < e.id OR other.claim_expires_at > now()))`;

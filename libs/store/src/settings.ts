@@ -1,4 +1,5 @@
-import { SETTINGS_GROUPS, SETTINGS_STORED, type Settings, type SettingsGroup } from '#contracts';
+import { SETTINGS, SETTINGS_GROUPS, type Settings, type SettingsGroup } from '#contracts';
+import type { Policy } from '#domain';
 import { rows, type Db } from './database.js';
 
 export interface CurrentSettings extends Settings {
@@ -15,9 +16,16 @@ export async function readSettings(db: Db): Promise<CurrentSettings> {
   const byGroup = (read: (group: SettingsGroup) => unknown): object =>
     Object.fromEntries(SETTINGS_GROUPS.map((group) => [group, read(group)]));
   return {
-    ...byGroup((group) => SETTINGS_STORED[group].parse(stored.get(group)?.value ?? {})),
+    ...byGroup((group) => SETTINGS[group].parse(stored.get(group)?.value ?? {})),
     revisions: byGroup((group) => stored.get(group)?.revision ?? 0),
   } as CurrentSettings;
+}
+
+export function policyOf({
+  policy: { mode, rules, outsiders },
+  revisions,
+}: CurrentSettings): Policy {
+  return { version: revisions.policy, mode, rules, outsiders };
 }
 
 export interface SettingsChange {

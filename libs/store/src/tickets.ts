@@ -14,6 +14,7 @@ export async function readTicketState(db: Db, ticket: Ticket): Promise<TicketSta
     }),
     following: await followedThreads(db, [ticketId]),
     unanswered: await unansweredInputs(db, ticketId),
+    owned: await db.findBy(TABLES.ownership, { ticketId, state: 'open' }),
     changes: [],
   };
 }
@@ -36,21 +37,24 @@ export async function followedThreads(
   });
 }
 
-/** Every Ticket that follows a Thread, open or ended, oldest first. */
-export function followersOf(db: Db, threadId: string): Promise<Ticket[]> {
+/** Every Ticket that follows a Thread, open or ended, oldest first. `fully` leaves out mere context. */
+export function followersOf(db: Db, threadId: string, { fully = false } = {}): Promise<Ticket[]> {
   return db
     .createQueryBuilder(TABLES.ticket, 't')
-    .where('t.id IN (SELECT ticket_id FROM subscriptions WHERE thread_id = :threadId)', {
-      threadId,
-    })
+    .where(
+      't.id IN (SELECT ticket_id FROM subscriptions WHERE thread_id = :threadId AND NOT (context_only AND :fully))',
+      { threadId, fully },
+    )
     .orderBy('t.id')
     .getMany();
 }
 
-export function openTicketsIn(db: Db, repository: string, most: number): Promise<Ticket[]> {
+export function openTicketsIn(db: Db, repositories: string[], most: number): Promise<Ticket[]> {
   return db
     .createQueryBuilder(TABLES.ticket, 't')
-    .where('t.outcome IS NULL AND lower(t.repository) = lower(:repository)', { repository })
+    .where('t.outcome IS NULL AND lower(t.repository) = ANY (:names)', {
+      names: repositories.map((name) => name.toLowerCase()),
+    })
     .orderBy('t.id', 'DESC')
     .limit(most)
     .getMany();

@@ -1,18 +1,37 @@
 import { In } from 'typeorm';
 import type { Trigger } from '#domain';
-import type { Db } from './database.js';
+import { rows, type Db } from './database.js';
 import { TABLES } from './tables.js';
+
+const GIVEN_UP = `EXISTS (
+  SELECT FROM ownerships o
+  WHERE o.trigger_id = t.id AND o.ticket_id = ANY (t.owner_ids) AND o.state IN ('handed-back', 'released'))`;
 
 /** In the order of `ids`. */
 export async function triggersById(db: Db, ids: string[]): Promise<Trigger[]> {
+  if (ids.length === 0) return [];
   const found = await db.findBy(TABLES.trigger, { id: In(ids) });
   return ids.flatMap((id) => found.find((trigger) => trigger.id === id) ?? []);
 }
 
-/** Admitted by the Gate, with no Decision yet. */
-export function waitingTriggers(db: Db, threadId: string): Promise<Trigger[]> {
-  return db.find(TABLES.trigger, {
-    where: { threadId, strength: 'explicit', disposition: In(['pending', 'parked']) },
-    order: { occurredAt: 'ASC', receivedAt: 'ASC' },
-  });
+/** Those that await an Eval, and those that one of their owners has given up. */
+export function triggersToTriage(db: Db, threadId: string): Promise<Trigger[]> {
+  return db
+    .createQueryBuilder(TABLES.trigger, 't')
+    .where(`t.thread_id = :threadId AND (t.awaits_eval OR ${GIVEN_UP})`, { threadId })
+    .orderBy('t.occurredAt')
+    .addOrderBy('t.receivedAt')
+    .getMany();
+}
+
+/** The sender to whom the Router's latest Eval of a Thread put a question, if that was in the last day. */
+export async function askedByRouter(db: Db, threadId: string): Promise<string | null> {
+  const [latest] = await rows<{ asked: string | null }>(
+    db,
+    `SELECT jsonb_path_query_first(decisions, '$[*].asked') #>> '{}' AS asked FROM evals
+     WHERE thread_id = $1 AND strength = 'explicit' AND outcome = 'decided' AND ended_at > now() - interval '1 day'
+     ORDER BY id DESC LIMIT 1`,
+    [threadId],
+  );
+  return latest?.asked ?? null;
 }

@@ -39,7 +39,7 @@ export interface PushRules {
   /** Files under these must be as the base or the branch already has them. */
   protectedPaths: string[];
   /** Runs when nothing else is in the way, just before the remote is written. */
-  beforePush: () => Promise<void>;
+  beforePush: (commit: string) => Promise<void>;
 }
 
 /**
@@ -132,7 +132,7 @@ export class Checkout {
 
     const files = await mirror.changedIn(protectedPaths, { commit, branch, base }, signal);
     if (files.length > 0) return { result: 'protected', files };
-    await beforePush();
+    await beforePush(commit);
     if (!(await mirror.push(await remote(), commit, branch, signal))) {
       await this.fetch(signal);
       return { result: 'behind' };

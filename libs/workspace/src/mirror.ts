@@ -161,6 +161,16 @@ export class Mirror {
       : null;
   }
 
+  /** A file's text, or a folder's entries. Null if there is neither, or the file is over a megabyte. */
+  async show(branch: string, path: string, signal: AbortSignal): Promise<string | null> {
+    const name = `refs/heads/${branch}:${path}`;
+    const size = await this.git(['cat-file', '--batch-check=%(objectsize)'], {
+      input: `${name}\n`,
+      signal,
+    });
+    return Number(size) <= 2 ** 20 ? this.git(['show', '--no-textconv', name], { signal }) : null;
+  }
+
   /** False if the receiver lacks nothing. */
   private async bundle(
     file: string,

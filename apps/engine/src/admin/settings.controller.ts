@@ -10,8 +10,8 @@ import {
 } from '@nestjs/common';
 import { DataSource } from 'typeorm';
 import {
+  checkSettings,
   SETTINGS_GROUPS,
-  SETTINGS_INPUT,
   settingsSave,
   type SettingsGroup,
   type SettingsSave,
@@ -39,22 +39,17 @@ export class SettingsController {
     @Body({ schema: settingsSave }) { revision, value }: SettingsSave,
   ): Promise<SettingsSave> {
     const group = groupNamed(name);
-    const parsed = SETTINGS_INPUT[group].safeParse(value);
-    if (!parsed.success) {
+    const parsed = checkSettings(group, value);
+    if (!parsed.ok) {
       throw new BadRequestException(
-        parsed.error.issues.map(
-          ({ path, message }) => `${['value', ...path].join('.')}: ${message}`,
-        ),
+        parsed.problems.map(({ path, message }) => `${['value', ...path].join('.')}: ${message}`),
       );
     }
-    const answer = await this.settings.save({
-      group,
-      revision,
-      value: parsed.data,
-      author: 'admin',
-    });
+    const answer = await this.settings.save([
+      { group, revision, value: parsed.value, author: 'admin' },
+    ]);
     if (!answer.ok) throw new ConflictException(answer.reason);
-    return { revision: revision + 1, value: parsed.data };
+    return { revision: revision + 1, value: parsed.value };
   }
 }
 

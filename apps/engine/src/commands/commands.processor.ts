@@ -6,8 +6,8 @@ import { z } from 'zod';
 import {
   commandJob,
   COMMANDS,
+  failureOf,
   isCommandName,
-  messageOf,
   type CommandJob,
   type CommandName,
 } from '#contracts';
@@ -42,7 +42,7 @@ export class CommandsProcessor extends QueueProcessor {
       this.log.error({ error, key }, 'A command failed');
       // Left unanswered, the sender repeats it until the database is back.
       if (replyTo && !isStoreOutage(error))
-        this.queues.answer(replyTo, { key, error: messageOf(error) });
+        this.queues.answer(replyTo, { key, ...failureOf(error) });
     }
   }
 

@@ -4,9 +4,14 @@ import { EffectDone } from '../effects/effect-done.js';
 import { EffectFailed } from '../effects/effect-failed.js';
 import { BeginEval } from '../evals/begin-eval.js';
 import { Decide } from '../evals/decide.js';
+import { EvalTimedOut } from '../evals/eval-timed-out.js';
+import { Follow } from '../follow-ups/follow.js';
+import { HandBack } from '../follow-ups/hand-back.js';
 import { TicketDue } from '../follow-ups/ticket-due.js';
 import { Reply } from '../messages/reply.js';
 import { PullRequestOpened } from '../pull-requests/pull-request-opened.js';
+import { Pushing } from '../pull-requests/pushing.js';
+import { RerunningCi } from '../pull-requests/rerunning-ci.js';
 import { ReplicasChanged } from '../slots/replicas-changed.js';
 import { Report } from '../tickets/report.js';
 import { Stop } from '../tickets/stop.js';
@@ -20,11 +25,16 @@ export const HANDLERS: { [Name in CommandName]: Type<Handler<Name>> } = {
   'effect.failed': EffectFailed,
   'eval.begin': BeginEval,
   'eval.decide': Decide,
+  'eval.timed-out': EvalTimedOut,
   'pull-request.opened': PullRequestOpened,
   'replicas.changed': ReplicasChanged,
   'ticket.due': TicketDue,
+  'ticket.follow': Follow,
+  'ticket.hand-back': HandBack,
+  'ticket.pushing': Pushing,
   'ticket.reply': Reply,
   'ticket.report': Report,
+  'ticket.rerunning-ci': RerunningCi,
   'ticket.stop': Stop,
   'ticket.subagent-done': SubagentDone,
   'ticket.turn-ended': TurnEnded,

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { CommandAnswer, CommandBody } from '#contracts';
 import { afterSending, refuse } from '#domain';
-import { TABLES } from '#store';
+import { noteKindSucceeded, TABLES } from '#store';
 import type { Handler } from '../commands/handler.js';
 import { Transactions, type Cause } from '../transactions/transactions.js';
 import { lockEndedRun, UNCLAIMED } from './ended-run.js';
@@ -15,6 +15,7 @@ export class EffectDone implements Handler<'effect.done'> {
       const effect = await lockEndedRun(tx, body, { failed: false });
       if (!effect) return refuse('The claim is gone.');
 
+      await noteKindSucceeded(tx.db, effect.kind);
       if (effect.kind === 'reply' && body.sending) {
         const message = await tx.db.findOneByOrFail(TABLES.message, {
           id: effect.payload.messageId,

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { CommandAnswer, CommandBody } from '#contracts';
 import { afterFailure, noteEvalFailure, refuse } from '#domain';
-import { TABLES, waitingTriggers } from '#store';
+import { noteKindFailed, TABLES } from '#store';
 import type { Handler } from '../commands/handler.js';
 import { Transactions, type Cause } from '../transactions/transactions.js';
 import { lockEndedRun, UNCLAIMED } from './ended-run.js';
@@ -27,10 +27,14 @@ export class EffectFailed implements Handler<'effect.failed'> {
           })
         : null;
       await tx.db.update(TABLES.effect, { id: effect.id }, { ...tries, ...UNCLAIMED });
+      if (effect.kind !== 'delivery') await noteKindFailed(tx.db, effect.kind, body.failure.error);
       if (tries && effect.kind === 'assessment') {
         await tx.apply(
           noteEvalFailure(
-            await waitingTriggers(tx.db, effect.payload.threadId),
+            await tx.db.findBy(TABLES.trigger, {
+              threadId: effect.payload.threadId,
+              awaitsEval: true,
+            }),
             body.failure.error,
             tries.parkedAt !== null,
           ),

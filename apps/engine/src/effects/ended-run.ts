@@ -20,7 +20,10 @@ export async function lockEndedRun(
 ): Promise<Effect | null> {
   const seen = await tx.db.findOneBy(TABLES.effect, { id, claim });
   if (seen?.kind === 'assessment') await tx.lockThread(seen.payload.threadId);
-  const state = seen?.kind === 'delivery' ? await tx.lockTicket(seen.payload.ticketId) : null;
+  const state =
+    seen?.kind === 'delivery' && !seen.payload.interrupts
+      ? await tx.lockTicket(seen.payload.ticketId)
+      : null;
 
   const effect =
     seen && (await tx.db.findOne(TABLES.effect, { where: { id, claim }, lock: LOCKED }));

@@ -1,36 +1,76 @@
 import { Injectable } from '@nestjs/common';
-import { IsNull } from 'typeorm';
-import type { CommandAnswer, CommandBody } from '#contracts';
-import { beginEval, refuse } from '#domain';
-import { TABLES, waitingTriggers } from '#store';
+import { DataSource, In, IsNull } from 'typeorm';
+import type { CommandAnswer, CommandBody, Settings } from '#contracts';
+import { refuse, triage } from '#domain';
+import { Platforms, standingOf } from '#sources';
+import { readSettings, TABLES, triggersToTriage } from '#store';
 import type { Handler } from '../commands/handler.js';
+import { surroundingsOf } from '../intake/surroundings.js';
+import { Mandates } from '../tickets/mandates.js';
 import { Transactions, type Cause } from '../transactions/transactions.js';
 
-/** Gives the Thread's unfinished Eval, or else makes its waiting Triggers the next batch. */
+/** Gives the Thread's unfinished Eval, or else settles what needs none and makes the rest the next batch. */
 @Injectable()
 export class BeginEval implements Handler<'eval.begin'> {
-  constructor(private readonly transactions: Transactions) {}
+  constructor(
+    private readonly database: DataSource,
+    private readonly transactions: Transactions,
+    private readonly platforms: Platforms,
+    private readonly mandates: Mandates,
+  ) {}
 
-  handle(
+  async handle(
     { threadId }: CommandBody<'eval.begin'>,
     cause: Cause,
   ): Promise<CommandAnswer<'eval.begin'>> {
-    return this.transactions.run(cause, async (tx) => {
-      await tx.lockThread(threadId);
-      const running = await tx.db.findOneBy(TABLES.eval, { threadId, endedAt: IsNull() });
-      if (running) return { ok: true, evalId: running.id };
+    const settings = await readSettings(this.database.manager);
+    const [listed, ended] = await Promise.all([
+      this.listedNow(threadId, settings),
+      this.mandates.latestEndedOn(threadId, settings),
+    ]);
 
-      const batch = await waitingTriggers(tx.db, threadId);
-      if (batch.length === 0) return refuse('No Trigger is waiting.');
-      const id = await tx.nextId('eval_ids');
-      await tx.apply(
-        beginEval(
-          { id, threadId, policyVersion: (await tx.settings()).revisions.policy },
-          batch,
-          tx.now,
-        ),
+    return this.transactions.run(cause, async (tx) => {
+      const thread = await tx.lockThread(threadId);
+      const state = ended && (await tx.lockTicket(ended.ticketId));
+      const triggers = await triggersToTriage(tx.db, threadId);
+      const owned = triggers.filter(({ awaitsEval }) => !awaitsEval).map(({ id }) => id);
+
+      const { evalId, changes } = triage(
+        {
+          threadId,
+          running: await tx.db.findOneBy(TABLES.eval, { threadId, endedAt: IsNull() }),
+          triggers: triggers.map((trigger) => ({
+            ...trigger,
+            listed: listed.get(trigger.sender.id) ?? trigger.listed,
+          })),
+          ownerships:
+            owned.length > 0 ? await tx.db.findBy(TABLES.ownership, { triggerId: In(owned) }) : [],
+          surroundings: await surroundingsOf(tx, thread),
+          resumable: ended && state?.ticket.outcome ? { state, basis: ended.basis } : null,
+          newEvalId: await tx.nextId('eval_ids'),
+        },
+        await tx.context(),
       );
-      return { ok: true, evalId: id };
+      await tx.apply(changes);
+      return evalId === null ? refuse('No Trigger is waiting.') : { ok: true, evalId };
     });
+  }
+
+  /** A Trigger may have waited through a pause, and the allowlist changed meanwhile. */
+  private async listedNow(threadId: string, settings: Settings): Promise<Map<string, boolean>> {
+    const db = this.database.manager;
+    const [thread, triggers] = await Promise.all([
+      db.findOneByOrFail(TABLES.thread, { id: threadId }),
+      triggersToTriage(db, threadId),
+    ]);
+    const listed = new Map<string, boolean>();
+    for (const { sender } of standingOf(settings, thread) === 'ignored' ? [] : triggers) {
+      if (!listed.has(sender.id))
+        listed.set(
+          sender.id,
+          await this.platforms.source(thread.source).isListed(sender, thread, settings),
+        );
+    }
+    return listed;
   }
 }

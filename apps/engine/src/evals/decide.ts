@@ -1,36 +1,56 @@
 import { Injectable } from '@nestjs/common';
-import type { CommandAnswer, CommandBody } from '#contracts';
+import { DataSource } from 'typeorm';
+import { repositoriesOf, type CommandAnswer, type CommandBody } from '#contracts';
 import { decide, requestEval } from '#domain';
-import { TABLES, triggersById, waitingTriggers } from '#store';
+import { followersOf, readSettings, TABLES, triggersById, triggersToTriage } from '#store';
 import type { Handler } from '../commands/handler.js';
+import { Mandates } from '../tickets/mandates.js';
 import { Transactions, type Cause } from '../transactions/transactions.js';
 
 @Injectable()
 export class Decide implements Handler<'eval.decide'> {
-  constructor(private readonly transactions: Transactions) {}
+  constructor(
+    private readonly database: DataSource,
+    private readonly transactions: Transactions,
+    private readonly mandates: Mandates,
+  ) {}
 
-  handle(
+  async handle(
     { evalId, proposal }: CommandBody<'eval.decide'>,
     cause: Cause,
   ): Promise<CommandAnswer<'eval.decide'>> {
+    const db = this.database.manager;
+    const { threadId } = await db.findOneByOrFail(TABLES.eval, { id: evalId });
+    const ended =
+      proposal.action === 'attach'
+        ? await this.mandates.latestEndedOn(threadId, await readSettings(db))
+        : null;
+
     return this.transactions.run(cause, async (tx) => {
-      const { threadId } = await tx.db.findOneByOrFail(TABLES.eval, { id: evalId });
       const thread = await tx.lockThread(threadId);
       const evaluation = await tx.db.findOneByOrFail(TABLES.eval, { id: evalId });
+      const named = 'ticketId' in proposal ? await tx.lockTicket(proposal.ticketId) : null;
       const judging = {
         evaluation,
         thread,
         batch: await triggersById(tx.db, evaluation.triggerIds),
-        named: 'ticketId' in proposal ? await tx.lockTicket(proposal.ticketId) : null,
+        named,
+        resumable:
+          named && named.ticket.id === ended?.ticketId
+            ? { state: named, basis: ended.basis }
+            : null,
+        threadHasTicket:
+          evaluation.strength === 'inferred' && (await followersOf(tx.db, threadId)).length > 0,
+        repositories: repositoriesOf(await tx.settings()),
         newTicketId: proposal.action === 'accept' ? await tx.nextId('ticket_ids') : null,
       };
-      const decided = decide(judging, proposal, tx.now);
+      const decided = decide(judging, proposal, await tx.context());
       if (!decided.ok) return decided;
 
       const { changes, ...answer } = decided;
       await tx.apply(changes);
       // A retried Eval keeps its old batch, so what came meanwhile may have no run of its own left.
-      if (answer.undecided.length === 0 && (await waitingTriggers(tx.db, threadId)).length > 0)
+      if (answer.undecided.length === 0 && (await triggersToTriage(tx.db, threadId)).length > 0)
         await tx.apply([requestEval(threadId)]);
       return answer;
     });

@@ -1,9 +1,14 @@
 import { Injectable, type BeforeApplicationShutdown } from '@nestjs/common';
 import { grant, planGrants, type Waiter } from '#domain';
 import { Logger } from '#service';
-import { liveHosts, rows } from '#store';
+import { currentPause, liveHosts, rows } from '#store';
 import { Coalesced } from '../dispatch/coalesced.js';
+import type { Transaction } from '../transactions/transaction.js';
 import { Transactions } from '../transactions/transactions.js';
+
+export async function lockSlots(tx: Transaction): Promise<void> {
+  await tx.db.query(`SELECT pg_advisory_xact_lock(hashtext('superagent.slots'))`);
+}
 
 /** Hands out slots, in a transaction of its own, whenever one may have become free or wanted. */
 @Injectable()
@@ -34,7 +39,7 @@ export class Grants implements BeforeApplicationShutdown {
   private round(): Promise<void> {
     return this.transactions.run({ actor: 'engine', action: 'slots.grant' }, async (tx) => {
       // Only this transaction takes slots, so under the lock the counts can only be too cautious.
-      await tx.db.query(`SELECT pg_advisory_xact_lock(hashtext('superagent.slots'))`);
+      await lockSlots(tx);
       const hosts = await liveHosts(tx.db);
       const waiters = await rows<Waiter>(
         tx.db,
@@ -42,7 +47,7 @@ export class Grants implements BeforeApplicationShutdown {
          WHERE slot = 'awaited' ORDER BY slot_priority = 'person' DESC, slot_since, id LIMIT $1`,
         [hosts.reduce((sum, { slots }) => sum + slots, 1)],
       );
-      if (waiters.length === 0) return;
+      if (waiters.length === 0 || (await currentPause(tx.db))) return;
 
       const grants = planGrants(hosts, waiters, (await tx.settings()).execution.maxSlots);
       for (const state of await tx.lockTickets(grants.map(({ ticketId }) => ticketId))) {

@@ -7,9 +7,9 @@ export function applyFenced(
   { ticketId, epoch }: { ticketId: number; epoch: number },
   rule: Rule,
 ): Promise<Answer> {
-  return tx.applyRule(ticketId, (state) =>
+  return tx.applyRule(ticketId, (state, context) =>
     holdsEpoch(state.ticket, epoch)
-      ? rule(state)
+      ? rule(state, context)
       : refuse('This Executor no longer runs the Ticket.'),
   );
 }

@@ -14,7 +14,7 @@ export class Report implements Handler<'ticket.report'> {
     cause: Cause,
   ): Promise<CommandAnswer<'ticket.report'>> {
     return this.transactions.run(cause, (tx) =>
-      applyFenced(tx, { ticketId, epoch }, (state) => applyReport(state, report, tx.now)),
+      applyFenced(tx, { ticketId, epoch }, (state, context) => applyReport(state, report, context)),
     );
   }
 }

@@ -43,9 +43,9 @@ export class Steering {
 }
 
 function steer(tx: Transaction, id: number, rule: Rule): Promise<Answer> {
-  return tx.applyRule(id, (state) =>
+  return tx.applyRule(id, (state, context) =>
     state.ticket.outcome
       ? refuse(`Ticket ${id} has ended (${state.ticket.outcome}).`)
-      : rule(state),
+      : rule(state, context),
   );
 }

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { CommandAnswer, CommandBody } from '#contracts';
-import { steerable, stop } from '#domain';
+import { stopOnRequest } from '#domain';
 import { TABLES } from '#store';
 import type { Handler } from '../commands/handler.js';
 import { Transactions, type Cause } from '../transactions/transactions.js';
@@ -17,10 +17,9 @@ export class Stop implements Handler<'ticket.stop'> {
     return this.transactions.run(cause, async (tx) => {
       const request = await tx.db.findOneByOrFail(TABLES.trigger, { id: triggerId });
       const thread = await tx.lockThread(request.threadId);
-      const target = steerable(await tx.lockTicket(ticketId), thread, request);
-      if (!target.ok) return target;
-      await tx.save(stop(target.state, request, tx.now));
-      return { ok: true };
+      return tx.applyRule(ticketId, (state, context) =>
+        stopOnRequest(state, thread, request, context),
+      );
     });
   }
 }

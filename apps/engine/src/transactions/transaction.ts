@@ -4,12 +4,14 @@ import {
   refuse,
   type Answer,
   type Change,
+  type Context,
   type RowChange,
   type Thread,
   type Ticket,
   type TicketState,
 } from '#domain';
 import {
+  policyOf,
   putEffect,
   readSettings,
   readTicketState,
@@ -32,7 +34,7 @@ export interface Committed {
   slotsChanged: boolean;
 }
 
-export type Rule = (state: TicketState) => Answer<{ state: TicketState }>;
+export type Rule = (state: TicketState, context: Context) => Answer<{ state: TicketState }>;
 
 /** Leaves foreign keys free to point at the row, which a full update lock would block. */
 export const LOCKED = { mode: 'for_no_key_update' } as const;
@@ -47,6 +49,7 @@ export class Transaction {
     slotsChanged: false,
   };
   private readonly locked = new Map<number, Ticket>();
+  private current: Promise<CurrentSettings> | undefined;
 
   constructor(
     readonly db: Db,
@@ -54,7 +57,17 @@ export class Transaction {
   ) {}
 
   settings(): Promise<CurrentSettings> {
-    return readSettings(this.db);
+    return (this.current ??= readSettings(this.db));
+  }
+
+  async context(): Promise<Context> {
+    const settings = await this.settings();
+    return {
+      now: this.now,
+      policy: policyOf(settings),
+      quietMs: settings.sources.reviewQuietSeconds * 1000,
+      mostAutomaticWakeUps: settings.execution.automaticWakeUps,
+    };
   }
 
   async nextId(sequence: 'eval_ids' | 'ticket_ids'): Promise<number> {
@@ -98,7 +111,9 @@ export class Transaction {
   /** Locks a Ticket, and stores what a rule makes of it unless the rule refuses. */
   async applyRule(ticketId: number, rule: Rule): Promise<Answer> {
     const state = await this.lockTicket(ticketId);
-    const outcome = state ? rule(state) : refuse(`There is no Ticket ${ticketId}.`);
+    const outcome = state
+      ? rule(state, await this.context())
+      : refuse(`There is no Ticket ${ticketId}.`);
     if (!outcome.ok) return outcome;
     await this.save(outcome.state);
     return { ok: true };
@@ -115,6 +130,11 @@ export class Transaction {
         this.committed.groups.push(change.effect);
       } else if (change.type === 'cancel-effects') {
         await this.db.delete(TABLES.effect, { kind: In(change.kinds), group: change.group });
+      } else if (change.type === 'unsubscribe') {
+        await this.db.delete(TABLES.subscription, {
+          ticketId: change.ticketId,
+          threadId: change.threadId,
+        });
       } else {
         await this.write(change);
       }

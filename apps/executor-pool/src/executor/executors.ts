@@ -5,7 +5,7 @@ import { holdsEpoch, type Ticket, type TurnEnd } from '#domain';
 import type { Done, EffectRun } from '#effects';
 import { CommandClient } from '#queues';
 import { Logger } from '#service';
-import { isStoreOutage, TABLES } from '#store';
+import { currentPause, isStoreOutage, TABLES } from '#store';
 import { GitError } from '#workspace';
 import { Lease } from '../replica/lease.js';
 import { Revoked } from '../session/session.js';
@@ -20,6 +20,8 @@ interface Run {
   ticket: Ticket;
   revoked: AbortController;
   signal: AbortSignal;
+  /** A hard pause cancels the turn, but leaves the epoch for a checkpoint. */
+  paused: AbortController;
   executor?: Executor;
   ended: PromiseWithResolvers<undefined>;
 }
@@ -44,8 +46,10 @@ export class Executors {
 
     let work: Promise<TurnEnd>;
     try {
-      run.executor = await this.launcher.start(run.ticket, AbortSignal.any([run.signal, claimed]));
-      work = run.executor.work(run.signal);
+      const working = AbortSignal.any([run.signal, run.paused.signal]);
+      await this.heedPause(run);
+      run.executor = await this.launcher.start(run.ticket, AbortSignal.any([working, claimed]));
+      work = run.executor.work(working);
     } catch (error) {
       const transient = error instanceof Outage || (error instanceof GitError && error.transient);
       if (
@@ -74,13 +78,20 @@ export class Executors {
     const ticket = await this.database.manager.findOneByOrFail(TABLES.ticket, {
       id: payload.ticketId,
     });
-    if (holdsEpoch(ticket, payload.epoch)) await run.executor?.inbox.collect();
-    else run.revoked.abort(new Revoked('The Ticket was taken from this Executor.'));
+    if (!holdsEpoch(ticket, payload.epoch))
+      run.revoked.abort(new Revoked('The Ticket was taken from this Executor.'));
+    else if (payload.interrupts) await this.heedPause(run);
+    else await run.executor?.inbox.collect();
     return {};
   }
 
   async stopped(): Promise<void> {
     await Promise.all([...this.runs.values()].map(({ ended }) => ended.promise));
+  }
+
+  private async heedPause({ paused }: Run): Promise<void> {
+    if ((await currentPause(this.database.manager))?.hard)
+      paused.abort(new Revoked('The host was paused.'));
   }
 
   /** Null for a grant that is outdated or has started already: each epoch starts once. */
@@ -105,6 +116,7 @@ export class Executors {
       ticket,
       revoked,
       signal: AbortSignal.any([leased, revoked.signal]),
+      paused: new AbortController(),
       ended: Promise.withResolvers<undefined>(),
     };
     this.runs.set(ticketId, run);
@@ -114,11 +126,13 @@ export class Executors {
   /** Sees a run to its end: the checkpoint first, while the epoch still allows it, then the slot. */
   private async see(run: Run, work: Promise<TurnEnd>): Promise<void> {
     const { id: ticketId, epoch } = run.ticket;
-    const end = await work.catch((error: unknown): TurnEnd => {
-      if (!run.signal.aborted && !(error instanceof Revoked))
+    const result = await work.catch((error: unknown): TurnEnd => {
+      if (!run.signal.aborted && !run.paused.signal.aborted && !(error instanceof Revoked))
         this.log.error({ error, ticketId }, 'An Executor failed');
       return { how: 'failed', failure: 'internal', detail: abridge(messageOf(error), 2000) };
     });
+    const end: TurnEnd =
+      run.paused.signal.aborted && result.how === 'failed' ? { how: 'paused' } : result;
     if (!run.signal.aborted || this.lease.isLeaving) {
       await run.executor?.workspace
         .checkpoint()

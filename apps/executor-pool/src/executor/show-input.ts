@@ -1,7 +1,8 @@
+import { In } from 'typeorm';
 import type { EntryOf, Image } from '#contracts';
-import type { Input, Ticket, Trigger } from '#domain';
+import { enabledRules, type Input, type Ticket, type Trigger } from '#domain';
 import type { Platforms, Source } from '#sources';
-import { findCheckpoint, TABLES, triggersById, type Db } from '#store';
+import { findCheckpoint, readSettings, TABLES, triggersById, type Db } from '#store';
 import { background } from '../session/background.js';
 import { fence, hostNote, showTrigger } from '../session/fence.js';
 import { prompt } from '../session/prompts.js';
@@ -17,39 +18,63 @@ export interface Showing {
 
 /** Words an Input for the model. */
 export async function showInput(input: Input, showing: Showing): Promise<EntryOf<'input'>> {
-  const { db, platforms, ticket, seesImages } = showing;
+  const { db, platforms, seesImages } = showing;
   const triggers = await triggersById(db, input.triggerIds);
   const [first] = triggers;
   if (!first) return hostNote(await noteOf(input, showing));
 
   const thread = await db.findOneByOrFail(TABLES.thread, { id: first.threadId });
   const isMandate = input.kind === 'mandate';
-  const note = input.wakes || isMandate ? undefined : 'did not wake you';
   const { images, leftOut } =
     input.trust === 'person'
       ? await imagesIn(triggers, platforms.source(thread.source), seesImages)
       : { images: [], leftOut: [] };
+  const remarks = await remarksOn(input, first, showing);
+
   const parts = [
-    ...(isMandate ? [await background(platforms, thread, 36_000)] : []),
-    ...triggers.map((trigger) => showTrigger(trigger, thread, input.trust, note)),
-    ...(input.kind === 'status' ? [fence('host', {}, prompt('notes/status'))] : []),
-    ...(leftOut.length > 0 ? [fence('host', {}, leftOut.join('\n'))] : []),
-    ...(isMandate
-      ? [
-          fence(
-            'host',
-            {},
-            `Your Mandate, from ${ticket.mandate.requester.name}:\n${ticket.mandate.scope}`,
-          ),
-        ]
-      : []),
+    isMandate && (await background(platforms, thread, 36_000)),
+    ...triggers.map((trigger) => showTrigger(trigger, thread, { trust: input.trust, ...remarks })),
+    input.kind === 'status' && fence('host', {}, prompt('notes/status')),
+    leftOut.length > 0 && fence('host', {}, leftOut.join('\n')),
+    isMandate && fence('host', {}, await mandateOf(showing)),
   ];
   const weight = isMandate ? 'mandate' : input.trust === 'person' ? 'request' : 'context';
   return { role: 'input', weight, text: parts.filter(Boolean).join('\n\n'), images };
 }
 
-async function noteOf({ kind }: Input, { db, ticket }: Showing): Promise<string> {
-  if (kind === 'retry' || kind === 'subagent' || kind === 'status') return prompt(`notes/${kind}`);
+/** Whose a message is to answer, where that is not simply this Executor's. */
+async function remarksOn(
+  { kind, wakes, trust }: Input,
+  { ownerIds }: Trigger,
+  { db, ticket }: Showing,
+): Promise<{ note?: string; alsoOwnedBy?: string }> {
+  if (kind === 'mandate') return {};
+  if (!wakes) return { note: 'did not wake you' };
+  if (kind !== 'follow-up' || trust !== 'person') return {};
+
+  const others = ownerIds.filter((id) => id !== ticket.id);
+  if (others.length === 0) return {};
+  const tickets = await db.find(TABLES.ticket, { where: { id: In(others) }, order: { id: 'ASC' } });
+  return { alsoOwnedBy: tickets.map(({ id, title }) => `Ticket ${id}: ${title}`).join('; ') };
+}
+
+async function mandateOf({ db, ticket: { mandate } }: Showing): Promise<string> {
+  if (mandate.strength === 'explicit')
+    return `Your Mandate, from ${mandate.requester.name}:\n${mandate.scope}`;
+  const rules = enabledRules((await readSettings(db)).policy, mandate.rules).map(
+    ({ id, description, communication }) =>
+      `\n- ${id}: ${[description, communication].filter(Boolean).join(' ')}`,
+  );
+  return `Your Mandate:\n${mandate.scope}\n\nNobody asked the agent for this. It was taken under the team's rules, and must stay within them:${rules.join('')}`;
+}
+
+async function noteOf({ kind, text }: Input, { db, ticket }: Showing): Promise<string> {
+  if (kind === 'policy' || kind === 'attached')
+    return prompt(`notes/${kind}`, { text: text ?? '' });
+  if (kind === 'retry' || kind === 'subagent' || kind === 'status' || kind === 'unpause')
+    return prompt(`notes/${kind}`);
+  if (kind === 'resume') return prompt('notes/resume', { branch: ticket.branch });
+
   const checkpoint = await findCheckpoint(db, ticket.id);
   const age =
     checkpoint && Math.max(0, Math.round((Date.now() - checkpoint.createdAt.getTime()) / 1000));

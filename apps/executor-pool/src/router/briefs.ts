@@ -1,65 +1,93 @@
 import { abridge, type EntryOf } from '#contracts';
-import { STAGE_LABELS, type Thread, type Ticket, type Trigger } from '#domain';
-import type { Platforms } from '#sources';
-import { followersOf, openTicketsIn, type Db } from '#store';
-import { background } from '../session/background.js';
+import {
+  enabledRules,
+  latestEnded,
+  STAGE_LABELS,
+  type Eval,
+  type Policy,
+  type Thread,
+  type Ticket,
+  type Trigger,
+  type Trust,
+} from '#domain';
 import { fence, placeOf, showTrigger } from '../session/fence.js';
 
-const MOST_OTHER_TICKETS = 20;
+/** The fields of a Ticket that the Router is told. */
+export type TicketOutline = Pick<Ticket, 'id' | 'title' | 'stage' | 'outcome' | 'endedAt'> & {
+  mandate: { requester: { name: string } };
+};
+
+export interface EvalFacts {
+  thread: Thread;
+  strength: Eval['strength'];
+  batch: Trigger[];
+  /** The discussion around it, already fenced. */
+  background: string;
+  ticketsHere: TicketOutline[];
+  ticketsElsewhere: TicketOutline[];
+  rules: Policy['rules'];
+  repositories: string[];
+}
 
 /** Holds all that a usual request needs, so that deciding it takes one model call. */
-export async function evalBrief(
-  db: Db,
-  platforms: Platforms,
-  thread: Thread,
-  batch: Trigger[],
-): Promise<EntryOf<'input'>> {
-  const here = await followersOf(db, thread.id);
-  const others = (await openTicketsIn(db, thread.repository, MOST_OTHER_TICKETS)).filter(
-    ({ id }) => !here.some((ticket) => ticket.id === id),
-  );
+export function evalBrief(facts: EvalFacts): EntryOf<'input'> {
+  const { thread, strength, ticketsHere, ticketsElsewhere, repositories } = facts;
+  const place = `${placeOf(thread)}${thread.repository ? ` for ${thread.repository}` : ''}`;
+  const rules = enabledRules(facts).map(({ id, description }) => `\n- ${id}: ${description}`);
+  const resumable = latestEnded(ticketsHere);
   const note = [
-    `New requests on ${placeOf(thread)} for ${thread.repository}. Decide on each message below.`,
-    `Tickets of this thread:${listed(here)}`,
-    `Other open Tickets of this repository:${listed(others)}`,
+    strength === 'explicit'
+      ? `New requests on ${place}. Decide on each message below.`
+      : `Assessment: nobody has asked the agent for anything on ${place}. Assess each message below under these rules:${rules.join('') || ' none.'}`,
+    thread.kind === 'chat' &&
+      `Repositories: ${repositories.join(', ')}. ${thread.repository ? `The default here is ${thread.repository}.` : 'This chat has no default.'}`,
+    `Tickets of this thread:${listed(ticketsHere)}`,
+    strength === 'explicit' && resumable && `Attaching to Ticket ${resumable.id} would resume it.`,
+    `Other open Tickets:${listed(ticketsElsewhere)}`,
   ];
   return brief(
-    [fence('host', {}, note.join('\n\n')), await background(platforms, thread, 12_000)],
+    [fence('host', {}, note.filter(Boolean).join('\n\n')), facts.background],
     thread,
-    batch,
+    facts.batch,
   );
 }
 
-/** Null if every Ticket that owned the message has ended since. */
-export async function relayBrief(
-  db: Db,
+export function relayBrief(
   thread: Thread,
   trigger: Trigger,
-): Promise<EntryOf<'input'> | null> {
-  const owners = (await followersOf(db, thread.id)).filter(
-    ({ id, outcome }) => outcome === null && trigger.ticketIds.includes(id),
-  );
-  if (owners.length === 0) return null;
+  owners: TicketOutline[],
+): EntryOf<'input'> {
   const note = `Relay: the message below was delivered to these Tickets, which will deal with it. Only stop or ignore.${listed(owners)}`;
   return brief([fence('host', {}, note)], thread, [trigger]);
 }
 
-export function describeTicket({ id, title, stage, outcome, mandate }: Ticket): string {
+export function describeTicket({ id, title, stage, outcome, mandate }: TicketOutline): string {
   return `Ticket ${id} (${stage ? STAGE_LABELS[stage] : `ended, ${String(outcome)}`}), for ${mandate.requester.name}: ${title}`;
 }
 
-function listed(tickets: Ticket[]): string {
+function listed(tickets: TicketOutline[]): string {
   return tickets.map((ticket) => `\n- ${describeTicket(ticket)}`).join('') || ' none.';
 }
 
 function brief(preface: string[], thread: Thread, triggers: Trigger[]): EntryOf<'input'> {
-  const messages = triggers.map((trigger) =>
-    showTrigger({ ...trigger, text: abridge(trigger.text, 12_000) }, thread, 'person'),
-  );
+  const messages = triggers.map((trigger) => {
+    const { text, strength, addressed, handedBackBy } = trigger;
+    return showTrigger({ ...trigger, text: abridge(text, 12_000) }, thread, {
+      trust: trustShown(trigger),
+      addressed: addressed ? undefined : 'no',
+      note: strength === 'inferred' ? 'not a request to the agent' : undefined,
+      handedBackBy: handedBackBy.map((id) => `Ticket ${id}`).join(', ') || undefined,
+    });
+  });
   return {
     role: 'input',
     weight: 'context',
     text: [...preface, ...messages].filter(Boolean).join('\n\n'),
     images: [],
   };
+}
+
+function trustShown({ strength, sender, listed }: Trigger): Trust {
+  if (sender.kind === 'bot') return listed ? 'listed-bot' : 'bot';
+  return listed || strength !== 'inferred' ? 'person' : 'outsider';
 }

@@ -1,38 +1,87 @@
 import { z } from 'zod';
 import { tool, type Tool } from '#agent';
+import { abridge } from '#contracts';
 import { sameRepository, type Thread } from '#domain';
 import type { Platforms } from '#sources';
 import { TABLES, type Db } from '#store';
 import { background } from '../session/background.js';
 import { fence } from '../session/fence.js';
+import type { Origins } from '../workspaces/origins.js';
 import { describeTicket } from './briefs.js';
 
-export function readTool(db: Db, platforms: Platforms, thread: Thread): Tool {
-  const { repository } = thread;
+const LONGEST_FILE = 24_000;
+
+export interface Reader {
+  db: Db;
+  platforms: Platforms;
+  origins: Origins;
+  thread: Thread;
+  /** Only an Assessment may look at the code. */
+  assessing: boolean;
+}
+
+export const readParameters = z.object({
+  ticketId: z.int32().optional(),
+  path: z.string().optional().describe('For an Assessment only. "." is the top folder.'),
+});
+export const READ_DESCRIPTION =
+  "Read more of this thread; or with ticketId, a Ticket's scope and latest Reports; or with path, a file or folder on the default branch.";
+
+export function readTool(reader: Reader): Tool {
   return tool({
     name: 'read',
-    description: "Read more of this thread, or with ticketId a Ticket's scope and latest Reports.",
-    parameters: z.object({ ticketId: z.int32().optional() }),
-    run: async ({ ticketId }) => {
-      if (ticketId === undefined)
-        return (await background(platforms, thread, 48_000)) || 'There is nothing more.';
-
-      const ticket = await db.findOneBy(TABLES.ticket, { id: ticketId });
-      if (!ticket || !sameRepository(ticket.repository, repository))
-        throw new Error(`There is no such Ticket in ${repository}.`);
-      const reports = await db.find(TABLES.report, {
-        where: { ticketId },
-        order: { number: 'DESC' },
-        take: 5,
-      });
-      const lines = reports
-        .reverse()
-        .map(({ status, summary }) => `Report (${status}): ${summary}`);
-      return fence(
-        'host',
-        {},
-        [describeTicket(ticket), `Scope: ${ticket.mandate.scope}`, ...lines].join('\n'),
+    description: READ_DESCRIPTION,
+    parameters: readParameters,
+    run: async ({ ticketId, path }, { signal }) => {
+      if (path !== undefined) return readPath(reader, path, signal);
+      if (ticketId !== undefined) return readTicket(reader, ticketId);
+      return (
+        (await background(reader.platforms, reader.thread, 48_000)) || 'There is nothing more.'
       );
     },
   });
+}
+
+async function readTicket({ db, thread }: Reader, ticketId: number): Promise<string> {
+  const ticket = await db.findOneBy(TABLES.ticket, { id: ticketId });
+  if (!ticket || !(thread.kind === 'chat' || sameRepository(ticket.repository, thread.repository)))
+    throw new Error(`There is no such Ticket in ${thread.repository || 'any repository'}.`);
+
+  const reports = await db.find(TABLES.report, {
+    where: { ticketId },
+    order: { number: 'DESC' },
+    take: 5,
+  });
+  const lines = reports.reverse().map(({ status, summary }) => `Report (${status}): ${summary}`);
+  return fence(
+    'host',
+    {},
+    [describeTicket(ticket), `Scope: ${ticket.mandate.scope}`, ...lines].join('\n'),
+  );
+}
+
+async function readPath(
+  { platforms, origins, thread: { repository }, assessing }: Reader,
+  given: string,
+  signal: AbortSignal,
+): Promise<string> {
+  if (!assessing)
+    throw new Error(
+      'Files are for an Assessment. For a request, the Executor will look at the code.',
+    );
+  if (!repository) throw new Error('This thread has no repository.');
+  const path = given.replace(/^\.?\/|^\.$/, '');
+  if (/(^|\/)AGENTS\.md$/i.test(path)) throw new Error('That file is for the Executor.');
+
+  const { defaultBranch: branch, remote } = await platforms
+    .forge(repository)
+    .repository(repository);
+  const { mirror } = origins.of(repository);
+  await mirror.update(remote, [], null, signal);
+  const text = await mirror.show(branch, path, signal);
+  if (text === null)
+    throw new Error(
+      `${branch} has no ${path}, or it is too large to read. Read its folder to see what is there.`,
+    );
+  return fence('file', { name: path, branch }, abridge(text, LONGEST_FILE));
 }

@@ -1,18 +1,12 @@
 import { z } from 'zod';
-import { tool, type Tool } from '#agent';
-import { COMMANDS } from '#contracts';
-import type { CommandClient } from '#queues';
-import { accepted } from '../session/accepted.js';
+import { tool, type Call, type Tool, type ToolResult } from '#agent';
+import { assessment, COMMANDS } from '#contracts';
+import type { Proposal } from '#domain';
 
-/** An Eval, or with no `evalId` a relay, and its Triggers that are still to be judged. */
-export interface Routing {
-  evalId: number | null;
-  undecided: string[];
-}
+/** Takes a proposal that is well formed. What it throws, the Router can act on. */
+export type Propose = (proposal: Proposal, call: Call) => Promise<ToolResult>;
 
-/** Flat, because models fill in a union badly. The command's schema checks what each action needs. */
-const parameters = z.object({
-  action: z.enum(['accept', 'attach', 'stop', 'status', 'answer', 'ignore']),
+const cited = {
   reason: z.string().describe('Why, in one sentence, for the team to read later.'),
   triggerIds: z
     .array(z.string())
@@ -20,6 +14,9 @@ const parameters = z.object({
     .describe(
       'The ids of the messages that this decides, the request itself first. Leave out for all of them.',
     ),
+};
+
+const work = {
   title: z.string().optional().describe('accept: the work, in at most ten words.'),
   shortName: z
     .string()
@@ -33,48 +30,65 @@ const parameters = z.object({
     .string()
     .optional()
     .describe('accept: the language that the requester wrote in, as a tag such as en or zh.'),
+  repository: z
+    .string()
+    .optional()
+    .describe("accept, in a chat: the repository, unless it is the chat's default."),
   message: z
     .string()
     .optional()
     .describe(
       "accept, attach: a one-sentence acknowledgement. answer: the answer. In the requester's language.",
     ),
+};
+
+// Flat, because models fill in a union badly. The command's schema checks what each action needs.
+const routing = z.object({
+  action: z.enum(['accept', 'attach', 'stop', 'status', 'answer', 'ignore']),
+  ...cited,
+  ...work,
   ticketId: z.int32().optional().describe('attach, stop, status: the Ticket.'),
+  asks: z
+    .boolean()
+    .optional()
+    .describe('answer: your message is a question, and you need their reply.'),
 });
 
-export function routeTool(commands: CommandClient, routing: Routing): Tool {
-  return tool({
-    name: 'route',
-    description: 'Record your decision. Call it once for each separate request.',
-    parameters,
-    run: async (input, call) => {
-      const triggerIds = input.triggerIds?.length ? input.triggerIds : routing.undecided;
-      const parsed = COMMANDS['eval.decide'].shape.proposal.safeParse({ ...input, triggerIds });
-      if (!parsed.success)
-        throw new Error(`To ${input.action}, fix these:\n${z.prettifyError(parsed.error)}`);
-      const proposal = parsed.data;
+const assessing = z.object({
+  ...assessment.shape,
+  action: z.enum(['accept', 'ignore']),
+  ...cited,
+  ...work,
+});
 
-      if (routing.evalId === null) {
-        const [triggerId = ''] = routing.undecided;
-        if (proposal.action === 'stop')
-          accepted(
-            await commands.send('ticket.stop', { ticketId: proposal.ticketId, triggerId }, call),
-          );
-        else if (proposal.action !== 'ignore')
-          throw new Error('A Ticket owns this message. You may only stop or ignore.');
-        return { text: 'Recorded.', endsTurn: true };
-      }
-
-      const { ticketId, undecided } = accepted(
-        await commands.send('eval.decide', { evalId: routing.evalId, proposal }, call),
-      );
-      routing.undecided = undecided;
-      const left =
-        undecided.length > 0 ? ` These still need a decision: ${undecided.join(', ')}` : '';
-      return {
-        text: `Recorded${ticketId === null ? '' : ` for Ticket ${ticketId}`}.${left}`,
-        endsTurn: undecided.length === 0,
-      };
-    },
-  });
+/** The same two for every Eval and relay, so that the start of each request can be cached. */
+export function decisionTools(undecided: () => string[], propose: Propose): Tool[] {
+  const submit = (
+    input: { action: string; triggerIds?: string[] },
+    call: Call,
+  ): Promise<ToolResult> => {
+    const triggerIds = input.triggerIds?.length ? input.triggerIds : undecided();
+    const parsed = COMMANDS['eval.decide'].shape.proposal.safeParse({ ...input, triggerIds });
+    if (!parsed.success)
+      throw new Error(`To ${input.action}, fix these:\n${z.prettifyError(parsed.error)}`);
+    return propose(parsed.data, call);
+  };
+  return [
+    tool({
+      name: 'route',
+      description: 'Record your decision on a request. Call it once for each separate one.',
+      parameters: routing,
+      run: submit,
+    }),
+    tool({
+      name: 'assess',
+      description:
+        'Record your findings and decision on something that nobody asked the agent for.',
+      parameters: assessing,
+      run: (input, call) => {
+        const assessed = { ...input, assessment: assessment.parse(input) };
+        return submit(assessed, call);
+      },
+    }),
+  ];
 }

@@ -1,150 +1,155 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
-import { ModelError, type Tool } from '#agent';
-import { Outage } from '#contracts';
-import { undecided, type Thread } from '#domain';
-import { Later, type Done, type EffectRun } from '#effects';
+import { repositoriesOf, type EntryOf } from '#contracts';
+import { undecided, type Eval } from '#domain';
+import type { Done, EffectRun, Later } from '#effects';
 import { CommandClient } from '#queues';
 import { Platforms } from '#sources';
-import {
-  readSettings,
-  readTeamPrompts,
-  routerSessionId,
-  TABLES,
-  takeSession,
-  triggersById,
-} from '#store';
-import { Budgets } from '../session/budgets.js';
+import { followersOf, openTicketsIn, TABLES, triggersById } from '#store';
+import { accepted } from '../session/accepted.js';
+import { background } from '../session/background.js';
 import { hostNote } from '../session/fence.js';
-import { prompt } from '../session/prompts.js';
-import { Providers } from '../session/providers.js';
-import type { Session } from '../session/session.js';
-import { Sessions } from '../session/sessions.js';
+import { Origins } from '../workspaces/origins.js';
 import { evalBrief, relayBrief } from './briefs.js';
 import { readTool } from './read-tool.js';
-import { routeTool, type Routing } from './route-tool.js';
+import { decisionTools } from './route-tool.js';
+import { Sittings, TimedOut, type Sitting } from './sittings.js';
 
-const MOST_STEPS = 12;
-const SESSION_BUSY = new Later(50);
+const MOST_OTHER_TICKETS = 20;
 
-interface Sitting {
-  session: Session;
-  thread: Thread;
-  /** Runs a turn, and says whether `route` concluded it. */
-  judge: (routing: Routing) => Promise<boolean>;
-}
-
-/** One Session for each Thread. Its Evals, relays and notices take turns at it, on any replica. */
+/** Decides what becomes of a Thread's messages. It proposes, and the engine checks and stores. */
 @Injectable()
 export class Router {
   constructor(
     private readonly database: DataSource,
-    private readonly sessions: Sessions,
+    private readonly sittings: Sittings,
     private readonly commands: CommandClient,
     private readonly platforms: Platforms,
-    private readonly budgets: Budgets,
-    private readonly providers: Providers,
+    private readonly origins: Origins,
   ) {}
 
   evaluate(run: EffectRun<'assessment'>): Promise<Done | Later> {
-    return this.sit(run, async ({ session, thread, judge }) => {
-      const db = this.database.manager;
-      const begun = await this.commands.send(
-        'eval.begin',
-        { threadId: thread.id },
-        { key: run.claim, signal: run.signal },
-      );
+    const once = { key: run.claim, signal: run.signal };
+    return this.sittings.hold(run, async (sitting) => {
+      const begun = await this.commands.send('eval.begin', { threadId: sitting.thread.id }, once);
       if (!begun.ok) return;
-
-      const { evalId } = begun;
-      const evaluation = await db.findOneByOrFail(TABLES.eval, { id: evalId });
-      const routing: Routing = { evalId, undecided: undecided(evaluation) };
-      const remind = (): Promise<string> =>
-        session.append(
-          hostNote(`Call route now. These still need a decision: ${routing.undecided.join(', ')}`),
+      try {
+        await this.judge(
+          await this.database.manager.findOneByOrFail(TABLES.eval, { id: begun.evalId }),
+          sitting,
         );
-      if (session.hasRead(`eval ${evalId}`)) await remind();
-      else
-        await session.addInput(
-          `eval ${evalId}`,
-          await evalBrief(db, this.platforms, thread, await triggersById(db, routing.undecided)),
-        );
-
-      if (await judge(routing)) return;
-      await remind();
-      if (!(await judge(routing))) throw new Error('The Router ended its turn without a decision.');
+      } catch (error) {
+        if (!(error instanceof TimedOut)) throw error;
+        await this.commands.send('eval.timed-out', { evalId: begun.evalId }, once);
+      }
     });
   }
 
   relay(run: EffectRun<'relay'>): Promise<Done | Later> {
-    return this.sit(run, async ({ session, thread, judge }) => {
-      const db = this.database.manager;
+    return this.sittings.hold(run, async ({ session, thread, judge }) => {
+      const { database, platforms, origins } = this;
+      const db = database.manager;
       const { triggerId } = run.effect.payload;
-      const brief = await relayBrief(
-        db,
-        thread,
-        await db.findOneByOrFail(TABLES.trigger, { id: triggerId }),
+      const trigger = await db.findOneByOrFail(TABLES.trigger, { id: triggerId });
+      // Those that have handed it back too: the Router may be told before or after they do.
+      const owners = (await followersOf(db, thread.id, { fully: true })).filter(
+        ({ id, outcome }) => !outcome && trigger.ticketIds.includes(id),
       );
-      if (!brief) return;
+      if (owners.length === 0 || trigger.ownerIds.length === 0) return;
+
       if (session.hasRead(`relay ${triggerId}`))
         await session.append(hostNote(`Call route now, for ${triggerId}.`));
-      else await session.addInput(`relay ${triggerId}`, brief);
-      await judge({ evalId: null, undecided: [triggerId] });
+      else await session.addInput(`relay ${triggerId}`, relayBrief(thread, trigger, owners));
+
+      const tools = decisionTools(
+        () => [triggerId],
+        async (proposal, call) => {
+          if (proposal.action === 'stop')
+            accepted(
+              await this.commands.send(
+                'ticket.stop',
+                { ticketId: proposal.ticketId, triggerId },
+                call,
+              ),
+            );
+          else if (proposal.action !== 'ignore')
+            throw new Error('A Ticket owns this message. You may only stop or ignore.');
+          return { text: 'Recorded.', endsTurn: true };
+        },
+      );
+      await judge([...tools, readTool({ db, platforms, origins, thread, assessing: false })]);
     });
   }
 
   notice(run: EffectRun<'notice'>): Promise<Done | Later> {
-    return this.sit(run, ({ session }) =>
+    return this.sittings.hold(run, ({ session }) =>
       session.addInput(`notice ${run.effect.key}`, hostNote(run.effect.payload.text)),
     );
   }
 
-  private async sit(
-    { effect, claim, signal: claimed }: EffectRun<'assessment' | 'relay' | 'notice'>,
-    work: (sitting: Sitting) => Promise<void>,
-  ): Promise<Done | Later> {
+  private async judge(evaluation: Eval, sitting: Sitting): Promise<void> {
+    const { database, platforms, origins } = this;
+    const { session, thread, judge } = sitting;
+    const evalId = evaluation.id;
+    const assessing = evaluation.strength === 'inferred';
+    let open = undecided(evaluation);
+
+    const tools = [
+      ...decisionTools(
+        () => open,
+        async (proposal, call) => {
+          const answer = accepted(
+            await this.commands.send('eval.decide', { evalId, proposal }, call),
+          );
+          open = answer.undecided;
+          const left = open.length > 0 ? ` These still need a decision: ${open.join(', ')}` : '';
+          return {
+            text: `Recorded${answer.ticketId === null ? '' : ` for Ticket ${answer.ticketId}`}.${left}`,
+            endsTurn: open.length === 0,
+          };
+        },
+      ),
+      readTool({ db: database.manager, platforms, origins, thread, assessing }),
+    ];
+    const remind = (): Promise<string> =>
+      session.append(
+        hostNote(
+          `Call ${assessing ? 'assess' : 'route'} now. These still need a decision: ${open.join(', ')}`,
+        ),
+      );
+
+    if (session.hasRead(`eval ${evalId}`)) await remind();
+    else await session.addInput(`eval ${evalId}`, await this.brief(evaluation, sitting));
+    if (await judge(tools)) return;
+    await remind();
+    if (!(await judge(tools))) throw new Error('The Router ended its turn without a decision.');
+  }
+
+  private async brief(evaluation: Eval, { thread, settings }: Sitting): Promise<EntryOf<'input'>> {
     const db = this.database.manager;
-    const id = routerSessionId(effect.payload.threadId);
-    const { model: choice, timeoutSeconds } = (await readSettings(db)).evaluation;
-    const model = await this.sessions.modelOf(id, choice);
-    if (!(await takeSession(db, id, claim))) return SESSION_BUSY;
-
-    const thread = await db.findOneByOrFail(TABLES.thread, { id: effect.payload.threadId });
-    const session = await this.sessions.load(
-      id,
-      model,
-      { claim },
-      this.budgets.forRouter(thread.repository),
+    const repositories = repositoriesOf(settings);
+    const [batch, around, ticketsHere, open] = await Promise.all([
+      triggersById(db, undecided(evaluation)),
+      background(this.platforms, thread, 12_000),
+      followersOf(db, thread.id, { fully: true }),
+      openTicketsIn(
+        db,
+        thread.kind === 'chat' ? repositories : [thread.repository],
+        MOST_OTHER_TICKETS,
+      ),
+    ]);
+    const ticketsElsewhere = open.filter(
+      ({ id }) => !ticketsHere.some((ticket) => ticket.id === id),
     );
-    const timeout = AbortSignal.timeout(Math.ceil(timeoutSeconds * 1000));
-    const signal = AbortSignal.any([claimed, timeout]);
-    let steps = 0;
-    const beforeStep = (): Promise<void> =>
-      ++steps > MOST_STEPS
-        ? Promise.reject(new Error(`The Router made no decision in ${MOST_STEPS} steps.`))
-        : Promise.resolve();
-    const judge = async (routing: Routing): Promise<boolean> => {
-      const tools: Tool[] = [
-        routeTool(this.commands, routing),
-        readTool(db, this.platforms, thread),
-      ];
-      const { communication, scope } = await readTeamPrompts(db);
-      const instructions = prompt('router', {
-        communication: communication.text,
-        scope: scope.text,
-      });
-      return (await session.turn({ instructions, tools, beforeStep, signal })).concluded;
-    };
-
-    try {
-      await work({ session, thread, judge });
-      return {};
-    } catch (error) {
-      if (timeout.aborted)
-        throw new Error(`The Router took longer than ${timeoutSeconds} s.`, { cause: error });
-      const isOutage =
-        error instanceof ModelError && error.mayBeOutage && (await this.providers.isDown(model));
-      throw isOutage ? new Outage(`The model is unavailable: ${error.message}`) : error;
-    }
+    return evalBrief({
+      thread,
+      strength: evaluation.strength,
+      batch,
+      background: around,
+      ticketsHere,
+      ticketsElsewhere,
+      rules: settings.policy.rules,
+      repositories,
+    });
   }
 }

@@ -1,5 +1,5 @@
 import { abridge, type EntryOf } from '#contracts';
-import type { Thread, Trigger, Trust } from '#domain';
+import type { FailedCheck, Thread, Trigger, Trust } from '#domain';
 import type { Conversation } from '#sources';
 
 // How outside text is shown to a model: inside a tag that it cannot close, under the sender that
@@ -8,6 +8,7 @@ import type { Conversation } from '#sources';
 type Tag = 'message' | 'post' | 'thread' | 'host' | 'summary' | 'file' | 'job';
 type Attributes = Record<string, string | number | null | undefined>;
 
+const LONGEST_LOGS = 16_000;
 const OUR_TAGS = /<(?=\s*\/?\s*(message|post|thread|host|summary|file|job)\b)/gi;
 
 export function fence(tag: Tag, attributes: Attributes, text: string): string {
@@ -19,16 +20,21 @@ export function hostNote(text: string): EntryOf<'input'> {
 }
 
 export function placeOf({ kind, number }: Thread): string {
-  return kind === 'request' ? 'the admin API' : `${kind} #${number}`;
+  const unnumbered: Partial<Record<Thread['kind'], string>> = {
+    request: 'the admin API',
+    chat: 'a chat',
+    branch: 'the default branch',
+  };
+  return unnumbered[kind] ?? `${kind} #${number}`;
 }
 
 export function showTrigger(
-  { id, kind, sender, text, detail }: Trigger,
+  trigger: Trigger,
   thread: Thread,
-  trust: Trust,
-  note?: string,
+  { trust, ...remarks }: { trust: Trust } & Attributes,
 ): string {
-  const { title, verdict, code } = detail;
+  const { id, kind, sender, detail } = trigger;
+  const { title, verdict, code, ci, head } = detail;
   const attributes = {
     id,
     kind,
@@ -39,13 +45,31 @@ export function showTrigger(
     verdict,
     file: code?.path,
     line: code?.line,
-    note,
+    head: ci?.head ?? head,
+    ...remarks,
   };
-  return fence(
-    'message',
-    attributes,
-    code ? `${text}\n\nThe lines that it is about:\n${abridge(code.hunk, 2000)}` : text,
-  );
+  return fence('message', attributes, bodyOf(trigger));
+}
+
+function bodyOf({ kind, text, detail: { code, ci, withdraws } }: Trigger): string {
+  if (code) return `${text}\n\nThe lines that it is about:\n${abridge(code.hunk, 2000)}`;
+  if (ci)
+    return (
+      ci.failures
+        .map((check) => showFailure(check, LONGEST_LOGS / ci.failures.length))
+        .join('\n\n') || 'All checks have passed.'
+    );
+  if (kind === 'conflict') return 'The pull request conflicts with its base branch.';
+  return withdraws ? `The message ${withdraws} was deleted or recalled.` : text;
+}
+
+export function showFailure(
+  { name, url, log, failsOnBase }: FailedCheck,
+  longestLog: number,
+): string {
+  const onBase =
+    failsOnBase === null ? '' : ` On the base branch it ${failsOnBase ? 'fails too' : 'passes'}.`;
+  return `${name} failed: ${url}${onBase}${log && `\nThe end of its log:\n${log.slice(-Math.ceil(longestLog)).toWellFormed()}`}`;
 }
 
 /** Within about `most` characters: the opening post, and as many of the latest as fit. */

@@ -1,3 +1,4 @@
+import type { Note } from '#domain';
 import { shippedPrompt } from '#store';
 
 type PromptName =
@@ -7,7 +8,7 @@ type PromptName =
   | 'team'
   | 'ticket'
   | 'compaction'
-  | `notes/${'recovery' | 'retry' | 'subagent' | 'status' | 'continue'}`;
+  | `notes/${Note | 'attached' | 'continue' | 'policy' | 'status'}`;
 
 /** Fills the `{{name}}` gaps of a file in prompts/. What is filled in is not searched for more. */
 export function prompt(name: PromptName, values: Record<string, string | number> = {}): string {

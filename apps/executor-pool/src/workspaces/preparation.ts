@@ -44,9 +44,11 @@ export class Preparation {
     const stamp = await readFile(file, 'utf8')
       .then((json) => JSON.parse(json) as Stamp)
       .catch(() => null);
-    const checkpoint = await findCheckpoint(this.database.manager, ticket.id);
+    const stored = await findCheckpoint(this.database.manager, ticket.id);
+    const checkpoint = stored && stored.epoch >= ticket.branchSince ? stored : null;
     const isCurrent =
-      stamp?.request === ticket.triggerId && stamp.epoch >= (checkpoint?.epoch ?? 0);
+      stamp?.request === ticket.triggerId &&
+      stamp.epoch >= (checkpoint?.epoch ?? ticket.branchSince);
 
     let note = stamp?.note ?? '';
     const { prepare, setupSecrets } = repositorySettings(settings, ticket.repository);

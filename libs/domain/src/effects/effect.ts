@@ -10,10 +10,13 @@ export const EFFECT_KINDS = [
 ] as const;
 export type EffectKind = (typeof EFFECT_KINDS)[number];
 
+/** What a pause holds back. Only a delivery that interrupts its Executor still goes. */
+export const HELD_BY_PAUSE: readonly EffectKind[] = ['assessment', 'launch', 'delivery', 'reply'];
+
 export interface EffectPayloads {
   assessment: { threadId: string };
   launch: { ticketId: number; epoch: number };
-  delivery: { ticketId: number; epoch: number };
+  delivery: { ticketId: number; epoch: number; interrupts?: true };
   relay: { threadId: string; triggerId: string };
   notice: { threadId: string; text: string };
   reply: { messageId: string };

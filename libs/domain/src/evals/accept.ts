@@ -1,7 +1,7 @@
 import { handOver } from '../follow-ups/deliver.js';
-import { admit } from '../intake/gate.js';
 import type { Thread } from '../intake/thread.js';
-import type { Trigger } from '../intake/trigger.js';
+import type { Context } from '../settings/policy.js';
+import type { Cited } from './decide.js';
 import { say } from '../messages/message.js';
 import { branchOf, shortNameOf } from '../tickets/short-name.js';
 import { subscribe, type TicketState } from '../tickets/state.js';
@@ -13,24 +13,31 @@ interface Accepting {
   evaluation: Eval;
   thread: Thread;
   /** The Mandate rests on the first of these. */
-  cited: [Trigger, ...Trigger[]];
+  cited: Cited;
+  repository: string;
+  /** The rules that inferred work matched. */
+  rules: string[];
 }
 
 /** Opens a Ticket, with its Mandate, Subscription, first Assignment and acknowledgement. */
 export function accept(
   accepting: Accepting,
   proposal: Extract<Proposal, { action: 'accept' }>,
-  now: Date,
+  context: Context,
 ): TicketState {
-  const { id, evaluation, thread, cited } = accepting;
+  const { id, evaluation, thread, repository, cited, rules } = accepting;
+  const { now } = context;
   const [request] = cited;
   const shortName = shortNameOf(proposal.shortName, id);
   const ticket: Ticket = {
     id,
     title: proposal.title,
     shortName,
-    repository: thread.repository,
+    repository,
     branch: branchOf(shortName),
+    branchSince: 0,
+    pushed: [],
+    unfollowed: [],
     language: proposal.language,
     triggerId: request.id,
     threadId: thread.id,
@@ -38,8 +45,9 @@ export function accept(
     mandate: {
       scope: proposal.scope,
       requester: { ...request.sender, source: thread.source },
-      basis: admit(request).reason,
-      rules: [],
+      strength: evaluation.strength,
+      basis: request.admission ?? '',
+      rules,
       policyVersion: evaluation.policyVersion,
       evalId: evaluation.id,
     },
@@ -53,6 +61,9 @@ export function accept(
     recoveries: 0,
     allowances: 1,
     overBudget: false,
+    automaticWakeUps: 0,
+    askedForPerson: false,
+    resumed: null,
     inputCount: 0,
     reportCount: 0,
     messageCount: 0,
@@ -82,10 +93,11 @@ export function accept(
     assignment,
     following: [],
     unanswered: [],
+    owned: [],
     changes: [{ type: 'assignment', row: assignment }],
   };
 
   const tie = thread.pullRequest?.state === 'open' ? 'followed' : null;
-  const briefed = handOver(subscribe(opened, thread, tie, now), 'mandate', cited, now);
+  const briefed = handOver(subscribe(opened, thread, { tie }, now), 'mandate', cited, context);
   return say(briefed, { kind: 'acknowledgement', to: request, text: proposal.message }, now);
 }

@@ -1,13 +1,14 @@
 import { refuse, type Answer, type Change } from '../change.js';
-import { handOver, trustOf } from '../follow-ups/deliver.js';
-import { requestStatus } from '../follow-ups/input.js';
 import { sameRepository, type Thread } from '../intake/thread.js';
 import type { Trigger } from '../intake/trigger.js';
-import { compose, say } from '../messages/message.js';
-import { stop } from '../tickets/ending.js';
-import { changesOf, subscribe, subscriptionTo, type TicketState } from '../tickets/state.js';
+import { compose } from '../messages/message.js';
+import type { Context } from '../settings/policy.js';
+import { changesOf, type TicketState } from '../tickets/state.js';
 import { accept } from './accept.js';
-import { undecided, type Eval, type Proposal } from './eval.js';
+import { checkAssessment, matchedRules, objectionTo } from './assessment.js';
+import { recordDecision, undecided, type Decision, type Eval, type Proposal } from './eval.js';
+import { steer } from './steer.js';
+import type { Resumable } from './triage.js';
 
 export interface Judging {
   evaluation: Eval;
@@ -15,16 +16,23 @@ export interface Judging {
   batch: Trigger[];
   /** The Ticket that an attach or a stop names, if it exists. */
   named: TicketState | null;
-  /** Draws the id for a new Ticket. */
+  /** Set when that is the one that this Thread can resume. */
+  resumable: Resumable | null;
+  threadHasTicket: boolean;
+  /** All that work can be done in. */
+  repositories: string[];
   newTicketId: number | null;
 }
 
 export type Decided = Answer<{ ticketId: number | null; undecided: string[]; changes: Change[] }>;
-type Acted = Answer<{ ticketId: number | null; changes: Change[] }>;
-type Cited = [Trigger, ...Trigger[]];
+export type Cited = [Trigger, ...Trigger[]];
 
-const VERBS = {
+/** What came of a proposal: how its Decision differs from it, and what else is to be stored. */
+type Acted = Answer<{ decision?: Partial<Decision>; changes: Change[] }>;
+
+const VERBS: Record<Decision['action'], string> = {
   accept: 'Accepted as',
+  'would-accept': 'Would accept',
   attach: 'Attached to',
   stop: 'Stopped',
   status: 'Asked for the status of',
@@ -33,110 +41,158 @@ const VERBS = {
 };
 
 /** Checks what the Router proposes, and turns it into a Decision. */
-export function decide(judging: Judging, proposal: Proposal, now: Date): Decided {
+export function decide(judging: Judging, proposal: Proposal, context: Context): Decided {
   const { evaluation, batch } = judging;
   const { action, triggerIds, reason } = proposal;
   const open = undecided(evaluation);
-
   const earlier = evaluation.decisions.find((decision) =>
     decision.triggerIds.some((id) => triggerIds.includes(id)),
   );
   if (earlier?.action === action)
     return { ok: true, ticketId: earlier.ticketId, undecided: open, changes: [] };
+  // Its Triggers were withdrawn, or will be judged again under the new Policy. The Router is done here.
+  if (evaluation.outcome || evaluation.policyVersion !== context.policy.version)
+    return { ok: true, ticketId: null, undecided: [], changes: [] };
 
-  const [first, ...rest] = batch.filter((trigger) => triggerIds.includes(trigger.id));
-  if (!first || triggerIds.some((id) => !open.includes(id))) {
-    return refuse(
-      `Cite only messages that still need a decision: ${open.join(', ') || 'there are none'}.`,
-    );
-  }
+  const named = batch.filter((trigger) => triggerIds.includes(trigger.id));
+  const request = named.find(({ strength }) => strength === evaluation.strength) ?? named[0];
+  if (!request || triggerIds.some((id) => !open.includes(id)))
+    return refuse(`Cite only messages that still need a decision: ${open.join(', ')}.`);
 
-  const cited: Cited = [first, ...rest];
-  const acted = act(judging, proposal, cited, now);
+  const cited: Cited = [request, ...named.filter((trigger) => trigger !== request)];
+  const acted = act(judging, proposal, cited, context);
   if (!acted.ok) return acted;
 
-  const { ticketId } = acted;
-  const left = open.filter((id) => !triggerIds.includes(id));
-  const decisions = [...evaluation.decisions, { action, triggerIds, reason, ticketId }];
-  const settle = (trigger: Trigger): Trigger => ({
-    ...trigger,
-    disposition: 'evaluated',
-    reason: `${VERBS[action]}${ticketId === null ? '' : ` Ticket ${ticketId}`}: ${reason}`,
-    ticketIds:
-      ticketId === null ? trigger.ticketIds : [...new Set([...trigger.ticketIds, ticketId])],
-  });
+  const assessment = 'assessment' in proposal ? proposal.assessment : undefined;
+  const decision: Decision = {
+    action,
+    triggerIds,
+    reason,
+    ticketId: null,
+    assessment,
+    ...acted.decision,
+  };
+  const row = recordDecision(evaluation, decision, context.now);
+  const settled = cited.map((trigger): Change => ({
+    type: 'trigger',
+    row: settle(trigger, decision, acted.changes),
+  }));
   return {
     ok: true,
-    ticketId,
-    undecided: left,
-    changes: [
-      { type: 'eval', row: { ...evaluation, decisions, endedAt: left.length === 0 ? now : null } },
-      ...cited.map((trigger): Change => ({ type: 'trigger', row: settle(trigger) })),
-      ...acted.changes,
-    ],
+    ticketId: decision.ticketId,
+    undecided: undecided(row),
+    changes: [{ type: 'eval', row }, ...settled, ...acted.changes],
   };
 }
 
-function act(
-  { evaluation, thread, named, newTicketId }: Judging,
-  proposal: Proposal,
-  cited: Cited,
-  now: Date,
-): Acted {
-  const done = (state: TicketState): Acted => ({
-    ok: true,
-    ticketId: state.ticket.id,
-    changes: changesOf(state, now),
-  });
+function act(judging: Judging, proposal: Proposal, cited: Cited, context: Context): Acted {
+  const { evaluation } = judging;
   const [request] = cited;
+  if (proposal.action === 'ignore') return { ok: true, changes: [] };
+  if (proposal.action === 'accept' && evaluation.strength === 'inferred')
+    return infer(judging, proposal, cited, context);
+  if (request.strength !== 'explicit') {
+    const allowed =
+      evaluation.strength === 'inferred'
+        ? 'assess or ignore it'
+        : 'ignore it, or cite it along with a request';
+    return refuse(`${request.id} is not a request to the agent. You may only ${allowed}.`);
+  }
 
   switch (proposal.action) {
-    case 'ignore':
-      return { ok: true, ticketId: null, changes: [] };
+    case 'accept':
+      return open(judging, proposal, cited, [], context);
     case 'answer': {
       const id = `eval-${evaluation.id}.${evaluation.decisions.length + 1}`;
-      const message = {
-        id,
-        ticketId: null,
-        kind: 'answer',
-        to: request,
-        text: proposal.message,
-      } as const;
-      return { ok: true, ticketId: null, changes: compose(message, now) };
+      const changes = compose(
+        { id, ticketId: null, kind: 'answer', to: request, text: proposal.message },
+        context.now,
+      );
+      return { ok: true, decision: proposal.asks ? { asked: request.sender.id } : {}, changes };
     }
-    case 'accept':
-      if (newTicketId === null) throw new Error('Accepting needs an id for the new Ticket.');
-      return done(accept({ id: newTicketId, evaluation, thread, cited }, proposal, now));
     case 'attach':
     case 'status':
     case 'stop': {
-      const target = steerable(named, thread, request);
-      if (!target.ok) return target;
-      if (proposal.action === 'stop') return done(stop(target.state, request, now));
-      if (proposal.action !== 'attach')
-        return done(requestStatus(target.state, proposal.triggerIds, now));
-      const following = subscriptionTo(target.state, thread.id)
-        ? target.state
-        : subscribe(target.state, thread, null, now);
-      const unseen = cited.filter((trigger) => !trigger.ticketIds.includes(following.ticket.id));
-      const told = unseen.length > 0 ? handOver(following, 'follow-up', unseen, now) : following;
-      return done(say(told, { kind: 'acknowledgement', to: request, text: proposal.message }, now));
+      const steered = steer(judging, proposal, cited, context);
+      return steered.ok
+        ? {
+            ok: true,
+            decision: { ticketId: proposal.ticketId },
+            changes: changesOf(steered.state, context.now),
+          }
+        : steered;
     }
   }
 }
 
-/** Write permission is per repository, so a message steers only the Tickets of its own. */
-export function steerable(
-  state: TicketState | null,
-  thread: Thread,
-  request: Trigger,
-): Answer<{ state: TicketState }> {
-  if (!state || !sameRepository(state.ticket.repository, thread.repository)) {
-    return refuse(`There is no such Ticket in ${thread.repository}.`);
-  }
-  const { id, outcome } = state.ticket;
-  if (outcome) return refuse(`Ticket ${id} has ended (${outcome}). Further work needs a new one.`);
-  if (trustOf(state.ticket, request) !== 'person')
-    return refuse(`${request.sender.name} has no say over Ticket ${id}.`);
-  return { ok: true, state };
+type Acceptance = Extract<Proposal, { action: 'accept' }>;
+
+/** Whatever the Router wants, inferred work is taken only if its own Assessment and the mode allow. */
+function infer(judging: Judging, proposal: Acceptance, cited: Cited, context: Context): Acted {
+  const checked = checkAssessment(proposal.assessment, context.policy);
+  if (!checked.ok) return checked;
+
+  // Otherwise a bot that answers every acknowledgement would be given one Ticket after another.
+  const botAgain = cited[0].sender.kind === 'bot' && judging.threadHasTicket;
+  const objection = botAgain
+    ? 'It is from a bot, and this Thread has had a Ticket.'
+    : objectionTo(checked.assessment);
+  if (objection)
+    return {
+      ok: true,
+      decision: { action: 'ignore', reason: `${objection} ${proposal.reason}` },
+      changes: [],
+    };
+  if (context.policy.mode === 'auto')
+    return open(judging, proposal, cited, matchedRules(checked.assessment), context);
+  return {
+    ok: true,
+    decision: { action: 'would-accept', work: { title: proposal.title, scope: proposal.scope } },
+    changes: [],
+  };
+}
+
+function open(
+  { evaluation, thread, repositories, newTicketId: id }: Judging,
+  proposal: Acceptance,
+  cited: Cited,
+  rules: string[],
+  context: Context,
+): Acted {
+  if (id === null) throw new Error('Accepting needs an id for the new Ticket.');
+  const wanted = proposal.repository || thread.repository;
+  const repository =
+    thread.kind === 'chat'
+      ? repositories.find((name) => sameRepository(name, wanted))
+      : thread.repository;
+  if (!repository)
+    return refuse(
+      `Name the repository, or ask which is meant. It must be one of these: ${repositories.join(', ') || 'there are none'}.`,
+    );
+
+  const state = accept({ id, evaluation, thread, repository, cited, rules }, proposal, context);
+  return {
+    ok: true,
+    decision: { ticketId: id, work: { title: proposal.title, scope: proposal.scope } },
+    changes: changesOf(state, context.now),
+  };
+}
+
+function settle(
+  trigger: Trigger,
+  { action, ticketId, reason }: Decision,
+  changes: Change[],
+): Trigger {
+  const ownerIds = changes.flatMap((change) =>
+    change.type === 'ownership' && change.row.triggerId === trigger.id ? change.row.ticketId : [],
+  );
+  return {
+    ...trigger,
+    awaitsEval: false,
+    decision: action,
+    disposition: 'evaluated',
+    reason: `${VERBS[action]}${ticketId === null ? '' : ` Ticket ${ticketId}`}: ${reason}`,
+    ticketIds: [...new Set([...trigger.ticketIds, ticketId ?? []].flat())],
+    ownerIds,
+  };
 }

@@ -1,70 +1,63 @@
 import { isMessage, type Heard } from '../intake/trigger.js';
+import { checkInput, isCheck, noteCheck, whyCheckIsIgnored } from '../pull-requests/ci.js';
+import type { Context, Policy } from '../settings/policy.js';
 import { subscriptionTo, type TicketState } from '../tickets/state.js';
-import type { Ticket } from '../tickets/ticket.js';
+import { ration } from './automatic.js';
 import { gather } from './gather.js';
-import { addInput, type Trust } from './input.js';
+import { addInput } from './input.js';
+import { isAside, trustOf, type Trust } from './trust.js';
 
-export interface DeliveryContext {
-  now: Date;
-  /** How long a reviewer must be quiet before their inline comments are handed over. */
-  quietMs: number;
-}
-
-export function trustOf(
-  { mandate: { requester } }: Ticket,
-  { sender, listed }: Pick<Heard, 'sender' | 'listed'>,
-): Trust {
-  if (sender.kind === 'bot') return listed ? 'listed-bot' : 'bot';
-  return listed || sender.id === requester.id ? 'person' : 'outsider';
-}
-
-/** A person's message is the Ticket's to deal with, and so does not meet the Gate. */
-export function owns(state: TicketState, heard: Heard): boolean {
-  const subscription = subscriptionTo(state, heard.threadId);
-  return (
-    subscription?.contextOnly === false &&
-    trustOf(state.ticket, heard) === 'person' &&
-    isMessage(heard) &&
-    !isForOthers(heard)
-  );
+/** Why a Trigger on a followed Thread is not for this Ticket to read, if it is not. */
+export function whyWithheld(state: TicketState, heard: Heard, policy: Policy): string | null {
+  const { ticket } = state;
+  if (ticket.outcome) return 'it has ended';
+  if (heard.sender.kind === 'bot' && ticket.report?.status === 'failed')
+    return 'it has failed, and waits for a person';
+  if (policy.outsiders === 'ignore' && trustOf(ticket, heard, policy) === 'outsider')
+    return 'outsiders are ignored';
+  return isCheck(heard) ? whyCheckIsIgnored(state, heard) : null;
 }
 
 /** Makes a Trigger on a followed Thread into an Input. */
-export function deliver(state: TicketState, heard: Heard, context: DeliveryContext): TicketState {
-  const trust = trustOf(state.ticket, heard);
-  const input = {
-    kind: 'follow-up' as const,
-    triggerIds: [heard.id],
-    trust,
-    wakes: wakes(state, heard, trust),
-  };
-  return heard.kind === 'inline-comment' || heard.kind === 'review'
-    ? gather(state, heard, input, context)
-    : addInput(state, { ...input, gathering: null }, context.now);
+export function deliver(state: TicketState, heard: Heard, context: Context): TicketState {
+  const trust = trustOf(state.ticket, heard, context.policy);
+  const wanted = isCheck(heard)
+    ? checkInput(state, heard)
+    : { kind: 'follow-up' as const, wakes: wakesExecutor(state, heard, trust) };
+  const allowed =
+    wanted.wakes && trust !== 'person' ? ration(state, context) : { state, wakes: wanted.wakes };
+  const input = { kind: wanted.kind, triggerIds: [heard.id], trust, wakes: allowed.wakes };
+
+  if (heard.kind === 'inline-comment' || heard.kind === 'review')
+    return gather(allowed.state, heard, input, context);
+  return addInput(
+    isCheck(heard) ? noteCheck(allowed.state, heard) : allowed.state,
+    input,
+    context.now,
+  );
 }
 
-/** Gives the Executor people's Triggers that the Router decided are this Ticket's. */
+/** Gives the Executor Triggers that were decided to be this Ticket's. Only a person's can direct it. */
 export function handOver(
   state: TicketState,
   kind: 'mandate' | 'follow-up',
   triggers: Heard[],
-  now: Date,
+  { policy, now }: Context,
 ): TicketState {
-  const triggerIds = triggers.map(({ id }) => id);
-  return addInput(state, { kind, triggerIds, trust: 'person', wakes: true, gathering: null }, now);
+  const byTrust = Map.groupBy(triggers, (trigger) => trustOf(state.ticket, trigger, policy));
+  return [...byTrust].reduce((next, [from, said], index) => {
+    const triggerIds = said.map(({ id }) => id);
+    return addInput(
+      next,
+      { kind: index === 0 ? kind : 'follow-up', triggerIds, trust: from, wakes: index === 0 },
+      now,
+    );
+  }, state);
 }
 
-function wakes(state: TicketState, heard: Heard, trust: Trust): boolean {
-  if (!isMessage(heard)) {
-    const onOriginIssue =
-      heard.threadId === state.ticket.threadId && !subscriptionTo(state, heard.threadId)?.tie;
-    return heard.kind === 'closed' && trust === 'person' && onOriginIssue;
-  }
-  // A person who opens the Ticket's pull request is describing it, not asking for anything.
-  if (heard.kind === 'opened' && !heard.addressed) return false;
-  return (trust === 'person' || trust === 'listed-bot') && !isForOthers(heard);
-}
-
-function isForOthers({ addressed, mentionsOthers }: Heard): boolean {
-  return mentionsOthers && !addressed;
+function wakesExecutor(state: TicketState, heard: Heard, trust: Trust): boolean {
+  if (isMessage(heard)) return (trust === 'person' || trust === 'listed-bot') && !isAside(heard);
+  const onOriginIssue =
+    heard.threadId === state.ticket.threadId && !subscriptionTo(state, heard.threadId)?.tie;
+  return heard.kind === 'closed' && trust === 'person' && onOriginIssue;
 }

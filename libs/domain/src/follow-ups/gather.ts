@@ -1,6 +1,6 @@
 import type { Heard } from '../intake/trigger.js';
+import type { Context } from '../settings/policy.js';
 import type { TicketState } from '../tickets/state.js';
-import type { DeliveryContext } from './deliver.js';
 import { addInput, putInput, type NewInput } from './input.js';
 
 /**
@@ -10,8 +10,8 @@ import { addInput, putInput, type NewInput } from './input.js';
 export function gather(
   state: TicketState,
   heard: Heard,
-  input: Omit<NewInput, 'gathering'>,
-  { now, quietMs }: DeliveryContext,
+  input: NewInput,
+  { now, quietMs }: Context,
 ): TicketState {
   const key = `${heard.threadId} ${heard.sender.id}`;
   const gathering =
@@ -20,6 +20,7 @@ export function gather(
       : { key, until: new Date(now.getTime() + quietMs).toISOString() };
   const begun = state.unanswered.find((other) => other.gathering?.key === key);
   if (!begun) return addInput(state, { ...input, gathering }, now);
+
   const triggerIds = [...begun.triggerIds, heard.id];
   return putInput(
     state,

@@ -1,19 +1,28 @@
 import { wake } from '../slots/slot.js';
 import { record, update, type TicketState } from '../tickets/state.js';
-
-/** How far a Ticket trusts a sender. A person is a listed human, or its own requester. */
-export type Trust = 'person' | 'listed-bot' | 'bot' | 'outsider' | 'host';
+import type { Trust } from './trust.js';
 
 /** Why the host itself wakes an Executor. */
-export type Note = 'recovery' | 'retry' | 'subagent';
+export type Note = 'recovery' | 'resume' | 'retry' | 'subagent' | 'unpause';
 
 /** Something for a Ticket's Executor to read. It has been read once it is in the Session's history. */
 export interface Input {
   id: string;
   ticketId: number;
   number: number;
-  kind: 'mandate' | 'follow-up' | 'status' | Note;
+  kind:
+    | 'mandate'
+    | 'follow-up'
+    | 'status'
+    | 'ci-passed'
+    | 'ci-failed'
+    | 'conflict'
+    | 'attached'
+    | 'policy'
+    | Note;
   triggerIds: string[];
+  /** What the host has to say, where its kind does not say it all. */
+  text: string | null;
   trust: Trust;
   /** False for mere context, which is read at the next wake-up. */
   wakes: boolean;
@@ -22,30 +31,32 @@ export interface Input {
   createdAt: Date;
 }
 
-export type NewInput = Pick<Input, 'kind' | 'triggerIds' | 'trust' | 'wakes' | 'gathering'>;
+export type NewInput = Pick<Input, 'kind' | 'trust' | 'wakes'> &
+  Partial<Pick<Input, 'triggerIds' | 'text' | 'gathering'>>;
 
 export function addInput(state: TicketState, fields: NewInput, now: Date): TicketState {
   const { id: ticketId, inputCount } = state.ticket;
   const number = inputCount + 1;
-  const input = { ...fields, id: `${ticketId}.${number}`, ticketId, number, createdAt: now };
+  const input = {
+    triggerIds: [],
+    text: null,
+    gathering: null,
+    ...fields,
+    id: `${ticketId}.${number}`,
+    ticketId,
+    number,
+    createdAt: now,
+  };
   return putInput(update(state, { inputCount: number }), input, now);
 }
 
 export function addNote(state: TicketState, kind: Note, now: Date): TicketState {
-  return addInput(
-    state,
-    { kind, triggerIds: [], trust: 'host', wakes: true, gathering: null },
-    now,
-  );
+  return addInput(state, { kind, trust: 'host', wakes: true }, now);
 }
 
 /** Asking how it is going is as urgent as a message, but answers no question and unblocks nothing. */
 export function requestStatus(state: TicketState, triggerIds: string[], now: Date): TicketState {
-  return addInput(
-    state,
-    { kind: 'status', triggerIds, trust: 'person', wakes: true, gathering: null },
-    now,
-  );
+  return addInput(state, { kind: 'status', triggerIds, trust: 'person', wakes: true }, now);
 }
 
 /** Stores an Input, new or changed. One that is complete is offered to the Executor. */
@@ -62,12 +73,16 @@ export function putInput(state: TicketState, input: Input, now: Date): TicketSta
   );
 }
 
-function notePersonWrote(state: TicketState): TicketState {
-  const { report, question, overBudget, allowances } = state.ticket;
+/** That answers the host's own questions too. If they said no, the Router stops the Ticket. */
+export function notePersonWrote(state: TicketState): TicketState {
+  const { report, question, overBudget, askedForPerson, allowances } = state.ticket;
   return update(state, {
     report: report && { ...report, personWroteSince: true },
-    question: question && { ...question, personWroteSince: true },
-    // That answers the host's question. If they said no, the Router stops the Ticket.
-    ...(overBudget && { overBudget: false, allowances: allowances + 1, question: null }),
+    question:
+      question && !overBudget && !askedForPerson ? { ...question, personWroteSince: true } : null,
+    overBudget: false,
+    allowances: allowances + (overBudget ? 1 : 0),
+    askedForPerson: false,
+    automaticWakeUps: 0,
   });
 }

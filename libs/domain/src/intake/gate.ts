@@ -1,36 +1,89 @@
-import type { Heard } from './trigger.js';
-
-export type Strength = 'reject' | 'explicit';
+import type { Policy, Scope, Strength } from '../settings/policy.js';
+import { isMessage, saysNothing, type Heard } from './trigger.js';
 
 export interface Admission {
   strength: Strength;
   reason: string;
 }
 
+export interface Situation {
+  scope: Scope;
+  mode: Policy['mode'];
+  /** The sender is a person for a Ticket of this Thread, or the Router has just asked them something. */
+  inConversation: boolean;
+}
+
+interface Facts extends Pick<Heard, 'addressed' | 'listed' | 'kind'> {
+  human: boolean;
+  observed: boolean;
+  inConversation: boolean;
+}
+
 type GateRow = readonly [
-  matches: (trigger: Heard) => boolean,
-  strength: Strength,
-  reason: (sender: string) => string,
+  matches: (facts: Facts) => boolean,
+  result: Strength | keyof Scope['cells'],
+  because: string,
 ];
 
-/** Whether a Trigger may ask for work. The first match wins. */
+/** Whether a Trigger may ask for work: a strength, or the scope's cell that says. The first match wins. */
 const GATE: readonly GateRow[] = [
   [
-    (t) => t.addressed && t.listed && t.sender.kind === 'human',
+    (t) => t.human && t.listed && t.addressed,
     'explicit',
-    (who) => `${who} is on the allowlist and addressed the agent.`,
+    'is on the allowlist and addressed the agent',
+  ],
+  [(t) => t.human && t.addressed, 'unlistedAddressed', 'is not on the allowlist'],
+  [(t) => t.human && t.inConversation, 'explicit', 'is already talking with the agent here'],
+  [
+    (t) => t.human && t.listed && t.observed,
+    'listed',
+    'is on the allowlist, and did not address the agent',
   ],
   [
-    (t) => t.addressed && t.sender.kind === 'bot',
-    'reject',
-    (who) => `${who} is a bot, and bots cannot ask for work.`,
+    (t) => t.human && t.observed,
+    'unlisted',
+    'is not on the allowlist, and did not address the agent',
   ],
-  [(t) => t.addressed, 'reject', (who) => `${who} is not on the allowlist.`],
+  [
+    (t) => t.kind !== 'branch-ci' && t.listed && (t.addressed || t.observed),
+    'inferred',
+    'is a bot on the allowlist',
+  ],
+  [
+    (t) => t.kind === 'branch-ci' && t.observed,
+    'unlisted',
+    'found the default branch failing in a new way',
+  ],
+  [(t) => t.addressed, 'reject', 'is a bot that is not on the allowlist'],
 ];
 
-export function admit(trigger: Heard): Admission {
-  const row = GATE.find(([matches]) => matches(trigger));
+const BY_CELL: Record<Strength, string> = {
+  explicit: 'The Policy takes that as a request here.',
+  inferred: 'The Policy has that assessed here.',
+  reject: 'The Policy does not admit that here.',
+};
+
+export function admit(heard: Heard, { scope, mode, inConversation }: Situation): Admission {
+  if (heard.kind !== 'branch-ci' && (!isMessage(heard) || saysNothing(heard)))
+    return { strength: 'reject', reason: 'It asks for nothing.' };
+
+  const facts = {
+    ...heard,
+    human: heard.sender.kind === 'human',
+    observed: scope.hears === 'everything',
+    inConversation,
+  };
+  const row = GATE.find(([matches]) => matches(facts));
   if (!row) return { strength: 'reject', reason: 'It does not address the agent.' };
-  const [, strength, reason] = row;
-  return { strength, reason: reason(trigger.sender.name) };
+
+  const [, result, because] = row;
+  const strength = isCell(result) ? scope.cells[result] : result;
+  const why = `${heard.sender.name} ${because}.`;
+  if (strength === 'inferred' && mode === 'off')
+    return { strength: 'reject', reason: `${why} Inferred work is turned off.` };
+  return { strength, reason: isCell(result) ? `${why} ${BY_CELL[strength]}` : why };
+}
+
+function isCell(result: GateRow[1]): result is keyof Scope['cells'] {
+  return !(result in BY_CELL);
 }

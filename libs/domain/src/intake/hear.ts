@@ -1,13 +1,16 @@
 import type { Change } from '../change.js';
-import { schedule } from '../effects/effect.js';
 import { requestEval } from '../evals/eval.js';
-import { deliver, owns, type DeliveryContext } from '../follow-ups/deliver.js';
-import { endIfOver } from '../tickets/ending.js';
-import { changesOf, refreshThread, subscriptionTo, type TicketState } from '../tickets/state.js';
+import { deliver, whyWithheld } from '../follow-ups/deliver.js';
+import { own, owns, relay } from '../follow-ups/ownership.js';
 import { bind } from '../pull-requests/bind.js';
-import { admit } from './gate.js';
+import type { Context } from '../settings/policy.js';
+import { endIfOver } from '../tickets/ending.js';
+import { latestEnded, resumesAtOnce } from '../tickets/resume.js';
+import { changesOf, refreshThread, subscriptionTo, type TicketState } from '../tickets/state.js';
+import { deliveredTo, meetGate, NOT_LISTENED_TO, type Surroundings } from './admission.js';
 import type { Thread } from './thread.js';
 import { unrouted, type Heard, type Trigger } from './trigger.js';
+import { cancelIfUnstarted } from './withdraw.js';
 
 export interface Hearing {
   thread: Thread;
@@ -15,79 +18,85 @@ export interface Hearing {
   heard: Heard[];
   /** The open Tickets that follow the Thread, and the one that its branch is named after. */
   tickets: TicketState[];
+  surroundings: Surroundings;
   /** Set when the pull request may be bound: who opened it, and what its Thread already received. */
   binding: { openedBy: 'agent' | 'listed' | 'unlisted'; received: Trigger[] } | null;
 }
 
-/** Everything that follows from one event on a Thread that is listened to. */
+/** Everything that follows from one event on a Thread. */
 export function hear(
-  { thread, heard, tickets, binding }: Hearing,
-  context: DeliveryContext,
+  { thread, heard, tickets, surroundings, binding }: Hearing,
+  context: Context,
 ): Change[] {
+  const { now } = context;
   const changes: Change[] = [{ type: 'thread', row: thread }];
-  let states = tickets.map((state) => refreshThread(state, thread));
-  if (binding) states = states.map((state) => bind(state, thread, binding, context));
-  states = states.filter((state) => subscriptionTo(state, thread.id));
+  let states = tickets
+    .map((state) => refreshThread(state, thread))
+    .map((state) => (binding ? bind(state, thread, binding, context) : state))
+    .filter((state) => subscriptionTo(state, thread.id));
 
   for (const one of heard) {
-    changes.push(...route(one, states, context.now));
-    states = states.map((state) => deliver(state, one, context));
+    if (surroundings.scopeOf(one.scope).hears === 'nothing') {
+      changes.push(filtered(one, now));
+      continue;
+    }
+    states = states.map((state) => cancelIfUnstarted(state, one, now));
+    const trigger = route(one, states, surroundings, context);
+    changes.push(
+      { type: 'trigger', row: trigger },
+      ...(trigger.awaitsEval ? [requestEval(thread.id)] : relay(trigger)),
+    );
+    states = states.map((state) =>
+      trigger.ticketIds.includes(state.ticket.id)
+        ? own(deliver(state, one, context), trigger)
+        : state,
+    );
   }
-  return [
-    ...changes,
-    ...states.flatMap((state) => changesOf(endIfOver(state, context.now), context.now)),
-  ];
+  return [...changes, ...states.flatMap((state) => changesOf(endIfOver(state, now), now))];
 }
 
+/** For a Thread that is not listened to at all. */
 export function filter(thread: Thread, heard: Heard[], now: Date): Change[] {
-  const reason = `${thread.repository} is not among the repositories that are listened to.`;
-  return [
-    { type: 'thread', row: thread },
-    ...heard.map((one): Change => ({
-      type: 'trigger',
-      row: unrouted(one, 'filtered', reason, now),
-    })),
-  ];
+  return [{ type: 'thread', row: thread }, ...heard.map((one) => filtered(one, now))];
+}
+
+function filtered(heard: Heard, now: Date): Change {
+  return { type: 'trigger', row: unrouted(heard, 'filtered', NOT_LISTENED_TO, now) };
 }
 
 /** A Trigger reaches every follower. Unless one of them then owns it, it meets the Gate too. */
-function route(heard: Heard, followers: TicketState[], now: Date): Change[] {
-  const ticketIds = followers.map(({ ticket }) => ticket.id);
-  const delivered = `Delivered to Ticket ${ticketIds.join(', ')}`;
-  const store = (fields: Partial<Trigger>): Change => ({
-    type: 'trigger',
-    row: { ...unrouted(heard, 'delivered', `${delivered}.`, now), ticketIds, ...fields },
+function route(
+  heard: Heard,
+  followers: TicketState[],
+  surroundings: Surroundings,
+  { policy, now }: Context,
+): Trigger {
+  const idsOf = (states: TicketState[]): number[] => states.map(({ ticket }) => ticket.id);
+  const reached = followers.filter((state) => whyWithheld(state, heard, policy) === null);
+  const ticketIds = idsOf(reached);
+  const ownerIds = idsOf(reached.filter((state) => owns(state, heard, policy)));
+  const trigger = {
+    ...unrouted(heard, 'delivered', deliveredTo(ticketIds), now),
+    ticketIds,
+    ownerIds,
+  };
+  if (ownerIds.length > 0) return trigger;
+
+  const gated = meetGate(trigger, surroundings, policy);
+  if (gated.awaitsEval) return gated;
+  // The Gate turns a requester away who is not listed, but the Mandate is still theirs to go on with.
+  const ended = latestEnded(surroundings.tickets);
+  if (ended && resumesAtOnce(ended, gated, policy))
+    return {
+      ...gated,
+      awaitsEval: true,
+      disposition: 'pending',
+      reason: `It may resume Ticket ${ended.id}.`,
+    };
+
+  const withheld = followers.flatMap((state) => {
+    const why = whyWithheld(state, heard, policy);
+    return why === null ? [] : `Kept from Ticket ${state.ticket.id}: ${why}.`;
   });
-
-  if (followers.some((state) => owns(state, heard))) return [store({}), ...relay(heard)];
-
-  const { strength, reason } = admit(heard);
-  if (strength !== 'reject') {
-    return [
-      store({ strength, disposition: 'pending', reason: `${reason} It waits for the Router.` }),
-      requestEval(heard.threadId),
-    ];
-  }
-  return followers.length > 0
-    ? [
-        store({
-          strength,
-          reason: `${delivered} as a follow-up. It cannot ask for new work: ${reason}`,
-        }),
-      ]
-    : [store({ strength, disposition: 'rejected', reason })];
-}
-
-/** An owned message may mean "stop", which is the Router's to judge. Remarks on a line do not. */
-function relay({ id, threadId, kind, text }: Heard): Change[] {
-  if (kind === 'inline-comment' || text.trim() === '') return [];
-  return [
-    schedule({
-      kind: 'relay',
-      key: id,
-      group: threadId,
-      replica: null,
-      payload: { threadId, triggerId: id },
-    }),
-  ];
+  return { ...gated, reason: [gated.reason, ...withheld].join(' ') };
 }

@@ -4,10 +4,12 @@ import type { PullRequest } from '../pull-requests/pull-request.js';
 export interface Thread {
   id: string;
   source: string;
+  /** For a chat, where its work goes by default; empty if it has no default. */
   repository: string;
+  /** 0 unless it is an issue or a pull request. */
   number: number;
-  /** A request has no page of its own, and so no number or URL. */
-  kind: 'issue' | 'pull-request' | 'request';
+  /** A request comes through the admin API. A branch is one commit's failing CI, where nobody talks. */
+  kind: 'issue' | 'pull-request' | 'chat' | 'request' | 'branch';
   title: string;
   url: string;
   /** The newest fresh read, for a pull request that has had one. */

@@ -1,4 +1,5 @@
-import type { Strength } from './gate.js';
+import type { Decision } from '../evals/eval.js';
+import type { Strength } from '../settings/policy.js';
 
 /** Who the platform says sent something. An id means nothing outside its Source. */
 export interface Sender {
@@ -7,17 +8,36 @@ export interface Sender {
   kind: 'human' | 'bot';
 }
 
+/** What somebody wrote, or did in order to address the agent. */
+const MESSAGE_KINDS = [
+  'opened',
+  'comment',
+  'review',
+  'inline-comment',
+  'assigned',
+  'labeled',
+  'edited',
+] as const;
+
 export type TriggerKind =
-  'opened' | 'comment' | 'review' | 'inline-comment' | 'closed' | 'reopened';
+  | (typeof MESSAGE_KINDS)[number]
+  | 'closed'
+  | 'reopened'
+  | 'withdrawn'
+  | 'ci'
+  | 'conflict'
+  | 'branch-ci';
 
 /** One event as a Source normalised it. */
 export interface Heard {
   /** Made from the platform's object, so every way of hearing one event gives the same id. */
   id: string;
   threadId: string;
+  /** The part of its Source that it came from, in the Source's own terms. */
+  scope: string;
   kind: TriggerKind;
   sender: Sender;
-  /** Whether the sender was on the Source's allowlist when this arrived. */
+  /** Whether the sender was on the Source's allowlist when it last met the Gate. */
   listed: boolean;
   text: string;
   url: string;
@@ -29,11 +49,28 @@ export interface Heard {
   occurredAt: Date;
 }
 
+export interface FailedCheck {
+  name: string;
+  url: string;
+  /** The end of it, or empty if there is none to be had. */
+  log: string;
+  /** Null where that is not known. */
+  failsOnBase: boolean | null;
+}
+
 export interface TriggerDetail {
   title?: string;
   verdict?: 'approved' | 'changes-requested' | 'commented';
   code?: { path: string; line: number | null; hunk: string };
   imageUrls?: string[];
+  /** The Trigger that an edit changed. The edit counts only if that did not address the agent. */
+  amends?: string;
+  /** The Trigger whose message was deleted or recalled. */
+  withdraws?: string;
+  /** How the checks of one commit ended. With no failures, it is green. */
+  ci?: { head: string; failures: FailedCheck[] };
+  /** The commit that conflicts with its base. */
+  head?: string;
 }
 
 export const DISPOSITIONS = [
@@ -49,10 +86,16 @@ export type Disposition = (typeof DISPOSITIONS)[number];
 export interface Trigger extends Heard {
   disposition: Disposition;
   reason: string;
-  /** What the Gate said, if the Trigger got that far. */
+  /** What the Gate said and why, if the Trigger got that far. */
   strength: Strength | null;
+  admission: string | null;
+  awaitsEval: boolean;
   evalId: number | null;
+  decision: Decision['action'] | null;
+  /** The Tickets that it reached, those of them that own it, and those that found it beyond them. */
   ticketIds: number[];
+  ownerIds: number[];
+  handedBackBy: number[];
   receivedAt: Date;
 }
 
@@ -68,8 +111,13 @@ export function unrouted(
     disposition,
     reason,
     strength: null,
+    admission: null,
+    awaitsEval: false,
     evalId: null,
+    decision: null,
     ticketIds: [],
+    ownerIds: [],
+    handedBackBy: [],
     receivedAt: now,
   };
 }
@@ -79,7 +127,11 @@ export function isRouted({ disposition, strength }: Trigger): boolean {
   return strength !== null || (disposition !== 'pending' && disposition !== 'parked');
 }
 
-/** Whether somebody wrote this, rather than changed the Thread's state. */
 export function isMessage({ kind }: Heard): boolean {
-  return kind !== 'closed' && kind !== 'reopened';
+  return MESSAGE_KINDS.some((message) => message === kind);
+}
+
+/** Such as an approval with no body. */
+export function saysNothing({ addressed, text, detail }: Heard): boolean {
+  return !addressed && text.trim() === '' && !detail.title && !detail.imageUrls;
 }

@@ -2,7 +2,7 @@ import { schedule } from '../effects/effect.js';
 import { decidingPullRequests, tiedPullRequests } from '../pull-requests/pull-request.js';
 import type { NewReport } from '../tickets/report.js';
 import { record, update, type TicketState } from '../tickets/state.js';
-import type { Question, Ticket } from '../tickets/ticket.js';
+import type { Outcome, Question, Ticket } from '../tickets/ticket.js';
 import { say } from './message.js';
 import { phrases } from './phrases.js';
 
@@ -16,14 +16,40 @@ export function announce(
   const { ticket } = state;
   const stillStuck =
     report.status !== 'ready' && before?.status === report.status && !before.personWroteSince;
-  const result = stillStuck ? null : resultOf(state, report);
+  // A resume that has only answered has nothing to add to that.
+  const onlyAnswered =
+    report.status === 'ready' &&
+    ticket.resumed !== null &&
+    ticket.messageCount > ticket.resumed.messageCount;
+  const result = stillStuck || onlyAnswered ? null : resultOf(state, report);
   const news = result && result.key !== ticket.announced ? result : null;
   const question = report.question && describe(report.question);
   if (!news && !question) return state;
 
   const text = [news?.text, question].filter(Boolean).join('\n\n');
   const noted = news ? update(state, { announced: news.key }) : state;
-  return say(noted, { kind: news ? 'result' : 'question', to: ticket, text }, now);
+  return say(
+    noted,
+    { kind: news ? 'result' : 'question', to: ticket, text, choices: report.question?.choices },
+    now,
+  );
+}
+
+/** A pull request shows its own fate to those who look at it. A chat has to be told. */
+export function announceEnd(state: TicketState, outcome: Outcome, now: Date): TicketState {
+  const { ticket, following } = state;
+  const inChat = following.some(
+    ({ thread }) => thread.id === ticket.threadId && thread.kind === 'chat',
+  );
+  if (!inChat || (outcome !== 'merged' && outcome !== 'closed')) return state;
+  const links = decidingPullRequests(state)
+    .filter((pullRequest) => pullRequest.state === outcome)
+    .map(({ url }) => url);
+  return say(
+    state,
+    { kind: 'result', to: ticket, text: phrases(ticket.language)[outcome](links.join(' ')) },
+    now,
+  );
 }
 
 /** Keeps the Router's picture of its Thread current, at no model call. */

@@ -10,6 +10,8 @@ export interface Message {
   threadId: string;
   replyTo: string | null;
   text: string;
+  /** The answers that a question suggests. The text ends by listing them, for a Source with no buttons. */
+  choices: string[];
   createdAt: Date;
   sentAt: Date | null;
   url: string | null;
@@ -21,10 +23,11 @@ export type Sending = { sent: true; url: string | null } | { sent: false; reason
 
 export interface Saying extends Pick<Message, 'kind' | 'text'> {
   to: Pick<Message, 'threadId' | 'replyTo'>;
+  choices?: string[];
 }
 
 export function compose(
-  { id, ticketId, kind, to, text }: Saying & Pick<Message, 'id' | 'ticketId'>,
+  { id, ticketId, kind, to, text, choices = [] }: Saying & Pick<Message, 'id' | 'ticketId'>,
   now: Date,
 ): Change[] {
   const { threadId, replyTo } = to;
@@ -33,7 +36,7 @@ export function compose(
   return [
     {
       type: 'message',
-      row: { id, ticketId, kind, threadId, replyTo, text, createdAt: now, ...unsent },
+      row: { id, ticketId, kind, threadId, replyTo, text, choices, createdAt: now, ...unsent },
     },
     schedule({ kind: 'reply', key: id, group, replica: null, payload: { messageId: id } }),
   ];

@@ -6,6 +6,9 @@ interface Phrases {
   blocked: string;
   failed: string;
   stopped: string;
+  merged: (links: string) => string;
+  closed: (links: string) => string;
+  needsPerson: (wakeUps: number) => string;
   overBudget: Record<Measure, string>;
   failures: Record<HostFailure, string>;
 }
@@ -18,6 +21,10 @@ const ENGLISH: Phrases = {
   blocked: 'I am blocked, and will go on when you reply.',
   failed: 'I could not finish this. Reply here and I will try again.',
   stopped: 'Stopped.',
+  merged: (links) => `Merged: ${links}`,
+  closed: (links) => `Closed without being merged: ${links}`,
+  needsPerson: (wakeUps) =>
+    `CI and bots have sent me back to this ${wakeUps} times, and it is still not settled. Could you take a look? I will go on when you reply.`,
   overBudget: {
     tokens: 'This work has used its budget of tokens. What I have done is kept. Shall I go on?',
     cost: 'This work has used its budget of money. What I have done is kept. Shall I go on?',
@@ -36,6 +43,10 @@ const CHINESE: Phrases = {
   blocked: '我遇到了阻碍，收到回复后会继续。',
   failed: '这项工作未能完成。在这里回复，我会再试一次。',
   stopped: '已停止。',
+  merged: (links) => `已合并：${links}`,
+  closed: (links) => `已关闭，未合并：${links}`,
+  needsPerson: (wakeUps) =>
+    `CI 和机器人已经让我返工 ${wakeUps} 次，问题仍未解决。能否请你看一下？收到回复后我会继续。`,
   overBudget: {
     tokens: '这项工作已用完 token 预算，已有的成果都已保留。要继续吗？',
     cost: '这项工作已用完费用预算，已有的成果都已保留。要继续吗？',

@@ -1,5 +1,7 @@
 import { refuse, type Answer } from '../change.js';
-import { trustOf } from '../follow-ups/deliver.js';
+import { settleOwned } from '../follow-ups/ownership.js';
+import { trustOf } from '../follow-ups/trust.js';
+import type { Context } from '../settings/policy.js';
 import type { Trigger } from '../intake/trigger.js';
 import type { TicketState } from '../tickets/state.js';
 import { say } from './message.js';
@@ -9,15 +11,16 @@ export function reply(
   state: TicketState,
   trigger: Trigger | null,
   text: string,
-  now: Date,
+  { policy, now }: Context,
 ): Answer<{ state: TicketState }> {
   if (!trigger?.ticketIds.includes(state.ticket.id)) {
     return refuse(
       'This Ticket received no message with that id. Use the id of a <message> that you were given.',
     );
   }
-  if (trustOf(state.ticket, trigger) !== 'person') {
+  if (trustOf(state.ticket, trigger, policy) !== 'person') {
     return refuse(`${trigger.sender.name} is a bot or an outsider, and gets no reply.`);
   }
-  return { ok: true, state: say(state, { kind: 'answer', to: trigger, text }, now) };
+  const dealtWith = settleOwned(state, 'replied', ({ triggerId }) => triggerId === trigger.id);
+  return { ok: true, state: say(dealtWith, { kind: 'answer', to: trigger, text }, now) };
 }

@@ -1,7 +1,10 @@
-import { deliver, owns, trustOf, type DeliveryContext } from '../follow-ups/deliver.js';
+import { deliver, whyWithheld } from '../follow-ups/deliver.js';
+import { own, owns } from '../follow-ups/ownership.js';
+import { trustOf } from '../follow-ups/trust.js';
 import type { Hearing } from '../intake/hear.js';
 import { sameRepository, type Thread } from '../intake/thread.js';
 import type { Trigger } from '../intake/trigger.js';
+import type { Context } from '../settings/policy.js';
 import { record, subscribe, subscriptionTo, type TicketState } from '../tickets/state.js';
 
 /** The short name of the Ticket that a pull request could belong to. */
@@ -16,37 +19,49 @@ export function bind(
   state: TicketState,
   thread: Thread,
   { openedBy, received }: NonNullable<Hearing['binding']>,
-  context: DeliveryContext,
+  context: Context,
 ): TicketState {
   const { ticket } = state;
   const author = thread.pullRequest?.author;
   const byPerson =
-    author && trustOf(ticket, { sender: author, listed: openedBy === 'listed' }) === 'person';
+    author &&
+    trustOf(ticket, { sender: author, listed: openedBy === 'listed' }, context.policy) === 'person';
   const belongs =
     claimedShortName(thread) === ticket.shortName &&
     sameRepository(thread.repository, ticket.repository) &&
     (openedBy === 'agent' || byPerson);
-  if (!belongs || subscriptionTo(state, thread.id)?.tie === 'opened') return state;
+  if (
+    !belongs ||
+    subscriptionTo(state, thread.id)?.tie === 'opened' ||
+    ticket.unfollowed.includes(thread.id)
+  )
+    return state;
 
   return received
-    .filter((trigger) => !trigger.ticketIds.includes(ticket.id))
+    .filter(
+      ({ ticketIds, disposition }) => !ticketIds.includes(ticket.id) && disposition !== 'filtered',
+    )
     .reduce(
       (next, trigger) => replay(next, trigger, context),
-      subscribe(state, thread, 'opened', context.now),
+      subscribe(state, thread, { tie: 'opened' }, context.now),
     );
 }
 
-function replay(state: TicketState, trigger: Trigger, context: DeliveryContext): TicketState {
+function replay(state: TicketState, trigger: Trigger, context: Context): TicketState {
+  if (whyWithheld(state, trigger, context.policy) !== null) return state;
   const { id } = state.ticket;
-  const awaitsEval = trigger.disposition === 'pending' && trigger.evalId === null;
-  const outranked = trigger.disposition === 'rejected' || (awaitsEval && owns(state, trigger));
+  const unclaimed =
+    trigger.disposition === 'rejected' || (trigger.awaitsEval && trigger.evalId === null);
+  const owned = unclaimed && owns(state, trigger, context.policy);
+
   const row: Trigger = {
     ...trigger,
     ticketIds: [...trigger.ticketIds, id],
-    ...(outranked && {
+    ...(owned && { ownerIds: [id], awaitsEval: false }),
+    ...((owned || trigger.disposition === 'rejected') && {
       disposition: 'delivered',
       reason: `Delivered to Ticket ${id} once its pull request was known.`,
     }),
   };
-  return deliver(record(state, { type: 'trigger', row }), trigger, context);
+  return own(deliver(record(state, { type: 'trigger', row }), trigger, context), row);
 }

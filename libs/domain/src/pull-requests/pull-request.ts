@@ -9,6 +9,7 @@ export interface PullRequest {
   state: 'open' | 'merged' | 'closed';
   author: Sender | null;
   headBranch: string;
+  headCommit: string;
   baseBranch: string;
   fromFork: boolean;
   updatedAt: string;
@@ -17,7 +18,10 @@ export interface PullRequest {
 
 export function tiedPullRequests({ following }: TicketState, tie: Tie): PullRequest[] {
   return following.flatMap(({ subscription, thread }) =>
-    subscription.tie === tie && !subscription.contextOnly && thread.pullRequest
+    subscription.tie === tie &&
+    !subscription.contextOnly &&
+    !subscription.spent &&
+    thread.pullRequest
       ? [thread.pullRequest]
       : [],
   );

@@ -17,7 +17,7 @@ export function wake(state: TicketState, now: Date): TicketState {
   const { slot, slotSince } = state.ticket;
   const inputs = wakingInputs(state);
   if (inputs.length === 0 || state.ticket.overBudget) return state;
-  if (slot === 'held') return nudge(state, state.ticket);
+  if (slot === 'held') return nudge(state);
 
   const forPerson = inputs.some(({ kind, trust }) => kind !== 'mandate' && trust === 'person');
   return update(state, {
@@ -27,8 +27,9 @@ export function wake(state: TicketState, now: Date): TicketState {
   });
 }
 
-/** Has the Executor under this grant look at its Ticket: for new Inputs, or to find itself revoked. */
-function nudge(state: TicketState, { id: ticketId, epoch, replica }: Ticket): TicketState {
+/** Has the Executor that holds the slot look for new Inputs. */
+export function nudge(state: TicketState): TicketState {
+  const { id: ticketId, epoch, replica } = state.ticket;
   return record(
     state,
     schedule({
@@ -41,10 +42,26 @@ function nudge(state: TicketState, { id: ticketId, epoch, replica }: Ticket): Ti
   );
 }
 
+/** Has it look whether it may go on at all. In a group of its own, since a pause holds the others. */
+export function interrupt(state: TicketState): TicketState {
+  const { id: ticketId, epoch, replica } = state.ticket;
+  const key = `${ticketId}.${epoch} interrupt`;
+  return record(
+    state,
+    schedule({
+      kind: 'delivery',
+      key,
+      group: key,
+      replica,
+      payload: { ticketId, epoch, interrupts: true },
+    }),
+  );
+}
+
 /** Takes the slot from an Executor that may still be running, and tells it so. */
 export function revoke(state: TicketState, now: Date): TicketState {
   const freed = freeSlot(state, now);
-  return state.ticket.slot === 'held' ? nudge(freed, state.ticket) : freed;
+  return state.ticket.slot === 'held' ? interrupt(freed) : freed;
 }
 
 /** Gives up the slot, or the place in line for one. That revokes the epoch. */

@@ -22,8 +22,7 @@ export function recover(
     return endTurn(state, { how: 'failed', failure: 'crashes', detail: '' }, now);
 
   const again = assignAgain(
-    freeSlot(state, now),
-    'host restarted',
+    reviseAssignment(freeSlot(state, now), { endedAt: now, endReason: 'host restarted' }),
     { cause: 'recovery', model: state.assignment.model },
     now,
   );
@@ -43,24 +42,23 @@ export function retry(
     return refuse(`Ticket ${id} is neither blocked nor failed, and no Input is undelivered.`);
   if (!deliveryFailed && report?.personWroteSince)
     return refuse(`A person has written to Ticket ${id} since, which already hands it back.`);
+  const ended = reviseAssignment(update(revoke(state, now), { automaticWakeUps: 0 }), {
+    endedAt: now,
+    endReason: 'retried',
+  });
   return {
     ok: true,
-    state: assignAgain(
-      revoke(state, now),
-      'retried',
-      { cause: 'retry', model: model ?? state.assignment.model },
-      now,
-    ),
+    state: assignAgain(ended, { cause: 'retry', model: model ?? state.assignment.model }, now),
   };
 }
 
-function assignAgain(
+/** Follows an Assignment that has ended with another, and tells the Executor why. */
+export function assignAgain(
   state: TicketState,
-  endReason: string,
-  next: Pick<Assignment, 'model'> & { cause: 'recovery' | 'retry' },
+  next: Pick<Assignment, 'model'> & { cause: 'recovery' | 'retry' | 'resume' },
   now: Date,
 ): TicketState {
-  const ended = update(reviseAssignment(state, { endedAt: now, endReason }), { report: null });
+  const ended = update(state, { report: null });
   const fresh = {
     number: state.assignment.number + 1,
     createdAt: now,

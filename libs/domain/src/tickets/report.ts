@@ -1,5 +1,7 @@
 import { refuse, type Answer } from '../change.js';
 import { announce, notifyRouter } from '../messages/announce.js';
+import { say } from '../messages/message.js';
+import { enabledRules, type Context } from '../settings/policy.js';
 import { record, update, type TicketState } from './state.js';
 import type { Question } from './ticket.js';
 
@@ -38,7 +40,7 @@ export interface ExecutorReport extends Omit<NewReport, 'author'> {
 export function applyReport(
   state: TicketState,
   { withdrawQuestion, unpushedCommits, ...report }: ExecutorReport,
-  now: Date,
+  { policy, now }: Context,
 ): Answer<{ state: TicketState }> {
   if (report.status === 'ready' && unpushedCommits > 0) {
     const commits = unpushedCommits === 1 ? '1 commit was' : `${unpushedCommits} commits were`;
@@ -50,7 +52,17 @@ export function applyReport(
     );
   }
   const asked = withdrawQuestion ? update(state, { question: null }) : state;
-  return { ok: true, state: addReport(asked, { ...report, author: 'executor' }, now) };
+  const reported = addReport(asked, { ...report, author: 'executor' }, now);
+  const { ticket } = reported;
+  const ruleWantsWord =
+    report.status === 'dropped' &&
+    enabledRules(policy, ticket.mandate.rules).some((rule) => rule.announceDropped);
+  return {
+    ok: true,
+    state: ruleWantsWord
+      ? say(reported, { kind: 'result', to: ticket, text: report.summary }, now)
+      : reported,
+  };
 }
 
 export function addReport(state: TicketState, report: NewReport, now: Date): TicketState {

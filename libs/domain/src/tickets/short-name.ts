@@ -8,6 +8,7 @@ export function shortNameOf(suggestion: string, ticketId: number): string {
   return `${slug || 'ticket'}-${ticketId}`;
 }
 
-export function branchOf(shortName: string): string {
-  return `superagent/${shortName}`;
+/** A pull request is bound by its branch's last segment, so a later branch has its number before that. */
+export function branchOf(shortName: string, assignment = 1): string {
+  return assignment === 1 ? `superagent/${shortName}` : `superagent/${assignment}/${shortName}`;
 }

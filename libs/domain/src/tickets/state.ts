@@ -1,8 +1,9 @@
 import type { Change } from '../change.js';
 import type { Input } from '../follow-ups/input.js';
+import type { Ownership } from '../follow-ups/ownership.js';
 import type { Thread } from '../intake/thread.js';
 import { stageOf } from './stage.js';
-import type { Assignment, Subscription, Ticket, Tie } from './ticket.js';
+import type { Assignment, Subscription, Ticket } from './ticket.js';
 
 /**
  * All that the rules need to know of one locked Ticket. Each rule returns the next state, with
@@ -14,6 +15,8 @@ export interface TicketState {
   readonly following: readonly { subscription: Subscription; thread: Thread }[];
   /** Inputs that no model response has followed yet. */
   readonly unanswered: readonly Input[];
+  /** The messages that it has yet to deal with. */
+  readonly owned: readonly Ownership[];
   readonly changes: readonly Change[];
 }
 
@@ -40,14 +43,17 @@ export function subscriptionTo(
 export function subscribe(
   state: TicketState,
   thread: Thread,
-  tie: Tie | null,
+  { tie = null, contextOnly = false }: Partial<Pick<Subscription, 'tie' | 'contextOnly'>>,
   now: Date,
 ): TicketState {
   const subscription = {
     ticketId: state.ticket.id,
     threadId: thread.id,
-    contextOnly: false,
+    contextOnly,
     tie,
+    spent: false,
+    ciSeen: null,
+    rerunHead: null,
     createdAt: now,
   };
   const others = state.following.filter((followed) => followed.thread.id !== thread.id);
@@ -57,11 +63,29 @@ export function subscribe(
   );
 }
 
+export function reviseSubscription(
+  state: TicketState,
+  threadId: string,
+  fields: Partial<Subscription>,
+): TicketState {
+  const current = subscriptionTo(state, threadId);
+  if (!current) return state;
+  const subscription = { ...current, ...fields };
+  const following = state.following.map((followed) =>
+    followed.thread.id === threadId ? { ...followed, subscription } : followed,
+  );
+  return record({ ...state, following }, { type: 'subscription', row: subscription });
+}
+
+/** A pull request that is reopened counts again. */
 export function refreshThread(state: TicketState, thread: Thread): TicketState {
   const following = state.following.map((followed) =>
     followed.thread.id === thread.id ? { ...followed, thread } : followed,
   );
-  return { ...state, following };
+  const reopened = thread.pullRequest?.state === 'open' && subscriptionTo(state, thread.id)?.spent;
+  return reopened
+    ? reviseSubscription({ ...state, following }, thread.id, { spent: false })
+    : { ...state, following };
 }
 
 /** What to store. The stage and the next deadline are derived here, so they cannot go stale. */

@@ -1,19 +1,8 @@
-import type { Sender } from '../intake/trigger.js';
+import type { Mandate } from './mandate.js';
 import type { ReportStatus } from './report.js';
 import type { Stage } from './stage.js';
 
 export type Outcome = 'completed' | 'dropped' | 'stopped' | 'merged' | 'closed';
-
-/** The authority for a Ticket. */
-export interface Mandate {
-  scope: string;
-  requester: Sender & { source: string };
-  /** Why the Gate admitted the request. */
-  basis: string;
-  rules: string[];
-  policyVersion: number;
-  evalId: number;
-}
 
 export interface Question {
   text: string;
@@ -26,6 +15,12 @@ export interface Ticket {
   shortName: string;
   repository: string;
   branch: string;
+  /** The first epoch on this branch. A directory or a checkpoint from before it is of merged work. */
+  branchSince: number;
+  /** The latest commits that it pushed, or was about to. */
+  pushed: string[];
+  /** Threads whose Subscriptions were removed. */
+  unfollowed: string[];
   language: string;
   /** The request, and the conversation that it was made in. Results go there. */
   triggerId: string;
@@ -49,6 +44,11 @@ export interface Ticket {
   allowances: number;
   /** It has asked whether to go on, and nothing but a person's message wakes it. */
   overBudget: boolean;
+  /** How often CI and bots have woken it since a person wrote, and whether that has made it ask for one. */
+  automaticWakeUps: number;
+  askedForPerson: boolean;
+  /** How it stood when it was resumed, for as long as the resume has changed nothing. */
+  resumed: { outcome: Outcome; messageCount: number } | null;
 
   inputCount: number;
   reportCount: number;
@@ -73,7 +73,7 @@ export interface Ticket {
 export interface Assignment {
   ticketId: number;
   number: number;
-  cause: 'accepted' | 'recovery' | 'retry';
+  cause: 'accepted' | 'recovery' | 'retry' | 'resume';
   /** The model that a Retry named, in place of the Session's own. */
   model: string | null;
   createdAt: Date;
@@ -90,5 +90,11 @@ export interface Subscription {
   threadId: string;
   contextOnly: boolean;
   tie: Tie | null;
+  /** Its pull request was closed before the Ticket was resumed, and has no say in how it ends now. */
+  spent: boolean;
+  /** The head and the verdict of the last CI result that was delivered. */
+  ciSeen: string | null;
+  /** The head whose failed jobs were run again. */
+  rerunHead: string | null;
   createdAt: Date;
 }

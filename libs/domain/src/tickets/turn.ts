@@ -1,4 +1,6 @@
-import { putInput } from '../follow-ups/input.js';
+import { addNote, putInput } from '../follow-ups/input.js';
+import { settleOwned } from '../follow-ups/ownership.js';
+import { wakeIfGreenMeanwhile } from '../pull-requests/ci.js';
 import { phrases, type HostFailure } from '../messages/phrases.js';
 import { freeSlot, wake, wakingInputs } from '../slots/slot.js';
 import type { Measure } from './budget.js';
@@ -12,12 +14,23 @@ export type TurnEnd =
   | { how: 'failed'; failure: HostFailure; detail: string }
   /** Its background work outlasted the limit: these commands were killed, and these subagents go on. */
   | { how: 'timed-out'; killed: string[]; living: string[] }
-  | { how: 'over-budget'; measure: Measure };
+  | { how: 'over-budget'; measure: Measure }
+  /** A hard pause cancelled it. */
+  | { how: 'paused' };
 
 /** The Executor has nothing left running. Frees the slot, then wakes or ends the Ticket if due. */
 export function endTurn(state: TicketState, end: TurnEnd, now: Date): TicketState {
   const freed = freeSlot(update(reportEnd(state, end, now), { recoveries: 0 }), now);
-  return endIfOver(wake(freed, now), now);
+  if (end.how === 'paused' && !hasConcluded(state.ticket))
+    return update(addNote(freed, 'unpause', now), { slotSince: state.ticket.createdAt });
+  const settled =
+    end.how === 'failed' || end.how === 'over-budget' ? freed : passWhatWasRead(freed);
+  return endIfOver(wake(wakeIfGreenMeanwhile(settled, now), now), now);
+}
+
+function passWhatWasRead(state: TicketState): TicketState {
+  const unread = state.unanswered.flatMap(({ triggerIds, text }) => [...triggerIds, text]);
+  return settleOwned(state, 'passed', ({ triggerId }) => !unread.includes(triggerId));
 }
 
 /** Whether the Executor has already said, in this turn, how the turn ends. */
@@ -41,7 +54,9 @@ function reportEnd(state: TicketState, end: TurnEnd, now: Date): TicketState {
 
   switch (end.how) {
     case 'finished': {
+      const changedNothing = ticket.resumed !== null && ticket.report === null;
       const standing =
+        changedNothing ||
         hasConcluded(ticket) ||
         ticket.report?.status === 'ready' ||
         ticket.report?.status === 'blocked';
@@ -49,6 +64,8 @@ function reportEnd(state: TicketState, end: TurnEnd, now: Date): TicketState {
         ? state
         : waiting(state, end.lastWords.trim() || 'The turn ended without a Report.');
     }
+    case 'paused':
+      return state;
     case 'failed':
       return fail(state, end.failure, end.detail, now);
     case 'timed-out': {

@@ -1,4 +1,6 @@
 import { call, type Chat, type Reply } from './chat.js';
+import { asksToStop, messagesIn, type SeenMessage } from './messages.js';
+import { routerScript } from './router-script.js';
 
 // The demo's stand-in for a model. It only chooses tool calls, from the conversation alone, so it
 // carries on wherever a restarted Executor left off. What those calls do is real.
@@ -10,53 +12,9 @@ const FIX = 'const start = (page - 1) * size;';
 const PASSED = '[exit status 0]';
 
 export function demoScript(chat: Chat): Reply {
-  if (chat.asker === 'router') return route(chat);
+  if (chat.asker === 'router') return routerScript(chat);
   if (chat.asker === 'executor') return execute(chat);
   return { text: chat.asker === 'probe' ? 'Fine.' : 'The work so far is in the git history.' };
-}
-
-export interface SeenMessage {
-  id: string;
-  kind: string;
-  on: string;
-  text: string;
-}
-
-/** The messages from people that woke the reader. */
-export function messagesIn(input: string): SeenMessage[] {
-  return [
-    ...input.matchAll(/^<message id="(.*?)" kind="(.*?)" on="(.*?)"(.*)>\n([^]*?)\n<\/message>/gm),
-  ]
-    .filter(([, , , , rest = '']) => rest.includes('trust="person"') && !rest.includes(' note='))
-    .map(([, id = '', kind = '', on = '', , text = '']) => ({ id, kind, on, text }));
-}
-
-function route({ inputs }: Chat): Reply {
-  const brief = inputs.findLast((input) => messagesIn(input).length > 0) ?? '';
-  const said = messagesIn(brief)
-    .map(({ text }) => text)
-    .join('\n');
-  if (brief.startsWith('<host>\nRelay')) {
-    return asksToStop(said)
-      ? call('route', {
-          action: 'stop',
-          ticketId: Number(/^- Ticket (\d+)/m.exec(brief)?.[1]),
-          reason: 'They asked to stop.',
-        })
-      : call('route', { action: 'ignore', reason: 'It is for the Ticket to deal with.' });
-  }
-  const chinese = /\p{Script=Han}/u.test(said);
-  return call('route', {
-    action: 'accept',
-    reason: 'It asks for a bug to be fixed.',
-    title: 'Fix the pagination of the catalogue',
-    shortName: 'fix-pagination',
-    scope: 'Make each page of the catalogue show the right products.',
-    language: chinese ? 'zh' : 'en',
-    message: chinese
-      ? '我来修复商品目录的分页问题。'
-      : 'I will fix the pagination of the catalogue.',
-  });
 }
 
 /** Replays the steps that were taken since the last request, to find the next one. */
@@ -64,9 +22,10 @@ function execute(chat: Chat): Reply {
   const asked = chat.messages.flatMap(({ role, text }, at) =>
     role === 'user' ? requestsIn(text).map((message) => ({ ...message, at })) : [],
   );
-  const recovered = chat.messages.findLastIndex(
-    ({ role, text }) => role === 'user' && text.startsWith('<host>\nThe host restarted'),
-  );
+  const lastNote = (start: RegExp): number =>
+    chat.messages.findLastIndex(({ role, text }) => role === 'user' && start.test(text));
+  const recovered = lastNote(/^<host>\nThe host (restarted|was paused)/);
+  const resumed = lastNote(/^<host>\nThis Ticket had ended/);
   const replied = chat.steps.filter(({ tool }) => tool === 'reply').map(({ input }) => input.to);
   const start = Math.max(asked.at(-1)?.at ?? 0, recovered);
   const earlier = chat.steps.filter(({ at }) => at < start);
@@ -81,7 +40,7 @@ function execute(chat: Chat): Reply {
     closes: /^issue (#\d+)$/.exec(mandate?.on ?? '')?.[1],
     undelivered:
       !chat.instructions.includes("somebody else's") &&
-      !earlier.some(({ result }) => result.startsWith('Pull request #')),
+      !earlier.some(({ result, at }) => at > resumed && result.startsWith('Pull request #')),
     hasPullRequests: chat.tools.includes('pull_request'),
     remarks: open.map(({ id }) => id),
     round: replied.length > 0 || open.length > 0 ? later.length : 0,
@@ -116,10 +75,6 @@ function requestsIn(input: string): SeenMessage[] {
   return asking.some(({ kind }) => kind === 'inline-comment')
     ? asking.filter(({ kind }) => kind !== 'review')
     : asking;
-}
-
-function asksToStop(text: string): boolean {
-  return /^(@\S+ )?(please )?stop\W*$/i.test(text.trim());
 }
 
 interface Job {

@@ -42,6 +42,10 @@ export class GitHubSource implements Source {
     };
   }
 
+  isListed(sender: Sender, { repository }: Thread, { policy }: Settings): Promise<boolean> {
+    return this.allowlist.includes(sender, repository, policy);
+  }
+
   readConversation(repository: string, number: number): Promise<Conversation> {
     return readConversation(this.client, repository, number);
   }

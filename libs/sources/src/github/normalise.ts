@@ -98,6 +98,14 @@ function heard(
   return {
     id,
     threadId: thread.id,
+    scope:
+      kind === 'opened'
+        ? thread.kind === 'issue'
+          ? 'issues'
+          : 'pullRequests'
+        : kind === 'closed' || kind === 'reopened'
+          ? 'state'
+          : 'comments',
     kind,
     sender: written.user,
     listed: false,

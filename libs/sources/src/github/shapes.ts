@@ -62,7 +62,7 @@ export const review = z.object({
 const pull = item.extend({
   state: z.string(),
   merged_at: time.nullish(),
-  head: z.object({ ref: text, repo: z.object({ id }).nullish() }),
+  head: z.object({ ref: text, sha: text, repo: z.object({ id }).nullish() }),
   base: z.object({ ref: text, repo: repository }),
 });
 
@@ -87,6 +87,7 @@ export function pullRequestThread(data: unknown): PullRequestThread {
       state: read.merged_at ? 'merged' : read.state === 'open' ? 'open' : 'closed',
       author: read.user,
       headBranch: head.ref,
+      headCommit: head.sha,
       baseBranch: base.ref,
       fromFork: head.repo?.id !== base.repo.id,
       updatedAt: new Date(read.updated_at).toISOString(),

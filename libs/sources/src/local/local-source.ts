@@ -10,6 +10,11 @@ export class LocalSource implements Source {
     return Promise.resolve({ ...reading, complete: () => Promise.resolve(reading) });
   }
 
+  /** Only an admin can write here. */
+  isListed(): Promise<boolean> {
+    return Promise.resolve(true);
+  }
+
   readConversation(): Promise<null> {
     return Promise.resolve(null);
   }

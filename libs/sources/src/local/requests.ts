@@ -50,6 +50,7 @@ export function hearLocal(
     heard: {
       id: `local:message:${digest(key)}`,
       threadId,
+      scope: 'admin',
       kind: 'comment',
       sender: OPERATOR,
       listed: true,

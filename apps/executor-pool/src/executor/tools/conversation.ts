@@ -35,5 +35,21 @@ export function conversationTools({ commands, platforms, forge, ticket }: Kit): 
         return 'It will be posted.';
       },
     }),
+    tool({
+      name: 'handback',
+      description:
+        "Give up a person's message that asks for work beyond your Mandate. It is then judged as a new request, and they are answered from there.",
+      parameters: z.object({ id: words.describe('The id of their <message>.') }),
+      run: async ({ id }, call) => {
+        accepted(
+          await commands.send(
+            'ticket.hand-back',
+            { ticketId: ticket.id, epoch: ticket.epoch, triggerId: id },
+            call,
+          ),
+        );
+        return 'Handed back. Do not reply to it.';
+      },
+    }),
   ];
 }

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { tool, type Tool } from '#agent';
+import { accepted } from '../../session/accepted.js';
 import { requireEpoch, type Kit } from './kit.js';
 
 export function gitTools(kit: Kit): Tool[] {
-  const { forge, ticket } = kit;
+  const { commands, forge, ticket } = kit;
   const { checkout, target, allowWorkflowChanges } = kit.workspace;
   return [
     tool({
@@ -19,17 +20,24 @@ export function gitTools(kit: Kit): Tool[] {
       name: 'push',
       description: "Push HEAD to this Ticket's branch. It is never forced.",
       parameters: z.object({}),
-      run: async (_input, { signal }) => {
+      run: async (_input, { key, signal }) => {
         if (target.unpushable)
           throw new Error(
             `You cannot push, because ${target.unpushable}. Give your change as a patch instead.`,
           );
         let withdrawal = '';
-        const beforePush = async (): Promise<void> => {
-          await requireEpoch(kit);
+        const beforePush = async (commit: string): Promise<void> => {
+          accepted(
+            await commands.send(
+              'ticket.pushing',
+              { ticketId: ticket.id, epoch: ticket.epoch, commit },
+              { key, signal },
+            ),
+          );
           // Otherwise commits that nobody has seen would be merged on an approval of earlier ones.
           if (await forge.pulls?.ensureNoAutoMerge(ticket.repository, target.branch))
             withdrawal = ' Auto-merge was withdrawn first.';
+          await requireEpoch(kit);
         };
         const pushed = await checkout.push(
           { protectedPaths: allowWorkflowChanges ? [] : forge.workflowPaths, beforePush },

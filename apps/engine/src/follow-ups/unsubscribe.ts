@@ -1,0 +1,31 @@
+import { Injectable } from '@nestjs/common';
+import { refuse, unsubscribe, type Answer } from '#domain';
+import { followersOf } from '#store';
+import { Transactions } from '../transactions/transactions.js';
+
+/** An operator has every Ticket, or just one, stop following a Thread. */
+@Injectable()
+export class Unsubscribe {
+  constructor(private readonly transactions: Transactions) {}
+
+  remove(
+    { threadId, ticketId }: { threadId: string; ticketId?: number },
+    actor: string,
+  ): Promise<Answer<{ ticketIds: number[] }>> {
+    return this.transactions.run({ actor, action: 'thread.unsubscribe' }, async (tx) => {
+      await tx.lockThread(threadId);
+      const ticketIds = (await followersOf(tx.db, threadId))
+        .map(({ id }) => id)
+        .filter((id) => id === (ticketId ?? id));
+      if (ticketIds.length === 0)
+        return refuse(
+          ticketId
+            ? `Ticket ${ticketId} does not follow that Thread.`
+            : 'No Ticket follows that Thread.',
+        );
+      for (const state of await tx.lockTickets(ticketIds))
+        await tx.save(unsubscribe(state, threadId, tx.now));
+      return { ok: true, ticketIds };
+    });
+  }
+}

@@ -1,0 +1,13 @@
+import type { Surroundings, Thread } from '#domain';
+import { scopeOf } from '#sources';
+import { askedByRouter, followersOf } from '#store';
+import type { Transaction } from '../transactions/transaction.js';
+
+export async function surroundingsOf(tx: Transaction, thread: Thread): Promise<Surroundings> {
+  const settings = await tx.settings();
+  return {
+    tickets: await followersOf(tx.db, thread.id, { fully: true }),
+    asked: await askedByRouter(tx.db, thread.id),
+    scopeOf: (name) => scopeOf(settings, thread, name),
+  };
+}

@@ -1,0 +1,21 @@
+import { Injectable } from '@nestjs/common';
+import type { CommandAnswer, CommandBody } from '#contracts';
+import { allowRerun } from '#domain';
+import type { Handler } from '../commands/handler.js';
+import { applyFenced } from '../tickets/fenced.js';
+import { Transactions, type Cause } from '../transactions/transactions.js';
+
+/** An Executor is about to have a head's failed jobs run again. */
+@Injectable()
+export class RerunningCi implements Handler<'ticket.rerunning-ci'> {
+  constructor(private readonly transactions: Transactions) {}
+
+  handle(
+    body: CommandBody<'ticket.rerunning-ci'>,
+    cause: Cause,
+  ): Promise<CommandAnswer<'ticket.rerunning-ci'>> {
+    return this.transactions.run(cause, (tx) =>
+      applyFenced(tx, body, (state) => allowRerun(state, body.number, body.head)),
+    );
+  }
+}

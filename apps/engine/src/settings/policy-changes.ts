@@ -1,0 +1,67 @@
+import { Injectable } from '@nestjs/common';
+import { DataSource, IsNull } from 'typeorm';
+import { policyNews, requestEval, tellOfPolicy, type Footing, type Ticket } from '#domain';
+import { Logger } from '#service';
+import { policyOf, readSettings, TABLES, type CurrentSettings, type SettingsChange } from '#store';
+import { Mandates } from '../tickets/mandates.js';
+import type { Transaction } from '../transactions/transaction.js';
+
+/** A new Policy has running Evals judged again, and tells the open Tickets that it affects. */
+@Injectable()
+export class PolicyChanges {
+  constructor(
+    private readonly database: DataSource,
+    private readonly mandates: Mandates,
+    private readonly log: Logger,
+  ) {}
+
+  /** Asks the platforms what it must, and gives what is to be done in the transaction that saves. */
+  async prepare(changes: SettingsChange[]): Promise<(tx: Transaction) => Promise<void>> {
+    if (!changes.some(({ group }) => group === 'policy')) return () => Promise.resolve();
+    const db = this.database.manager;
+    const before = await readSettings(db);
+    const after = {
+      ...before,
+      ...Object.fromEntries(changes.map(({ group, value }) => [group, value])),
+    };
+
+    const news = new Map<number, string>();
+    for (const ticket of await db.findBy(TABLES.ticket, { outcome: IsNull() })) {
+      const text = await this.newsFor(ticket, before, after);
+      if (text) news.set(ticket.id, text);
+    }
+
+    return async (tx) => {
+      for (const state of await tx.lockTickets([...news.keys()])) {
+        const text = news.get(state.ticket.id);
+        if (text && !state.ticket.outcome) await tx.save(tellOfPolicy(state, text, tx.now));
+      }
+      const running = await tx.db.find(TABLES.eval, {
+        where: { endedAt: IsNull() },
+        order: { id: 'ASC' },
+      });
+      await tx.apply(running.map(({ threadId }) => requestEval(threadId)));
+    };
+  }
+
+  /** A platform that is down must not keep an operator from tightening the Policy. */
+  private async newsFor(
+    ticket: Ticket,
+    before: CurrentSettings,
+    after: CurrentSettings,
+  ): Promise<string | null> {
+    const footing = async (settings: CurrentSettings): Promise<Footing> => ({
+      policy: policyOf(settings),
+      basis: await this.mandates.basisOf(ticket, settings),
+    });
+    try {
+      return policyNews(ticket, await footing(before), await footing(after));
+    } catch (error) {
+      this.log.warn(
+        { error, ticketId: ticket.id },
+        'A Mandate could not be checked against the new Policy',
+      );
+      return 'Whether this work is still admitted could not be checked.';
+    }
+  }
+}

@@ -1,0 +1,40 @@
+import { Injectable } from '@nestjs/common';
+import { DataSource } from 'typeorm';
+import { listensTo, type Settings } from '#contracts';
+import { latestEnded, type Basis, type Ticket } from '#domain';
+import { Platforms, scopeOf } from '#sources';
+import { followersOf, TABLES } from '#store';
+
+/** Finds out what a Mandate rests on now. That may ask a platform, so it comes before the transaction. */
+@Injectable()
+export class Mandates {
+  constructor(
+    private readonly database: DataSource,
+    private readonly platforms: Platforms,
+  ) {}
+
+  async basisOf(ticket: Ticket, settings: Settings): Promise<Basis> {
+    const db = this.database.manager;
+    const request = await db.findOneByOrFail(TABLES.trigger, { id: ticket.triggerId });
+    const thread = await db.findOneByOrFail(TABLES.thread, { id: request.threadId });
+    const scope = scopeOf(settings, thread, request.scope);
+    const listed =
+      scope.hears !== 'nothing' &&
+      (await this.platforms.source(thread.source).isListed(request.sender, thread, settings));
+    return {
+      request,
+      listed,
+      scope,
+      repositoryIsListenedTo: listensTo(settings, ticket.repository),
+    };
+  }
+
+  /** For the one Ticket that a Thread could resume. */
+  async latestEndedOn(
+    threadId: string,
+    settings: Settings,
+  ): Promise<{ ticketId: number; basis: Basis } | null> {
+    const ticket = latestEnded(await followersOf(this.database.manager, threadId, { fully: true }));
+    return ticket ? { ticketId: ticket.id, basis: await this.basisOf(ticket, settings) } : null;
+  }
+}

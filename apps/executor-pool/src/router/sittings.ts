@@ -1,0 +1,85 @@
+import { Injectable } from '@nestjs/common';
+import { DataSource } from 'typeorm';
+import { ModelError, type Tool } from '#agent';
+import { Outage } from '#contracts';
+import type { Thread } from '#domain';
+import { Later, type Done, type EffectRun } from '#effects';
+import {
+  readSettings,
+  readTeamPrompts,
+  routerSessionId,
+  TABLES,
+  takeSession,
+  type CurrentSettings,
+} from '#store';
+import { Budgets } from '../session/budgets.js';
+import { Providers } from '../session/providers.js';
+import type { Session } from '../session/session.js';
+import { Sessions } from '../session/sessions.js';
+import { routerInstructions } from './instructions.js';
+import { TimeLimit } from './time-limit.js';
+
+const MOST_STEPS = 12;
+const SESSION_BUSY = new Later(50);
+
+export class TimedOut extends Error {}
+
+export interface Sitting {
+  session: Session;
+  thread: Thread;
+  settings: CurrentSettings;
+  /** Runs a turn, and says whether a tool concluded it. Throws `TimedOut` once the sitting's time is up. */
+  judge: (tools: Tool[]) => Promise<boolean>;
+}
+
+/** One Session for each Thread. Its Evals, relays and notices take turns at it, on any replica. */
+@Injectable()
+export class Sittings {
+  constructor(
+    private readonly database: DataSource,
+    private readonly sessions: Sessions,
+    private readonly budgets: Budgets,
+    private readonly providers: Providers,
+  ) {}
+
+  async hold(
+    { effect, claim, signal: claimed }: EffectRun<'assessment' | 'relay' | 'notice'>,
+    work: (sitting: Sitting) => Promise<void>,
+  ): Promise<Done | Later> {
+    const db = this.database.manager;
+    const id = routerSessionId(effect.payload.threadId);
+    const [settings, thread] = await Promise.all([
+      readSettings(db),
+      db.findOneByOrFail(TABLES.thread, { id: effect.payload.threadId }),
+    ]);
+    const model = await this.sessions.modelOf(id, settings.evaluation.model);
+    if (!(await takeSession(db, id, claim))) return SESSION_BUSY;
+    const session = await this.sessions.load(
+      id,
+      model,
+      { claim },
+      this.budgets.forRouter(thread.repository),
+    );
+
+    using limit = new TimeLimit(db, settings.evaluation.timeoutSeconds);
+    const signal = AbortSignal.any([claimed, limit.signal]);
+    let steps = 0;
+    const beforeStep = (): Promise<void> =>
+      ++steps > MOST_STEPS
+        ? Promise.reject(new Error(`The Router made no decision in ${MOST_STEPS} steps.`))
+        : Promise.resolve();
+    const judge = async (tools: Tool[]): Promise<boolean> => {
+      try {
+        const instructions = routerInstructions(await readTeamPrompts(db));
+        return (await session.turn({ instructions, tools, beforeStep, signal })).concluded;
+      } catch (error) {
+        const suspect = limit.signal.aborted || (error instanceof ModelError && error.mayBeOutage);
+        if (suspect && (await this.providers.isDown(model)))
+          throw new Outage(`The model is unavailable: ${(error as Error).message}`);
+        throw limit.signal.aborted ? new TimedOut((limit.signal.reason as Error).message) : error;
+      }
+    };
+    await work({ session, thread, settings, judge });
+    return {};
+  }
+}

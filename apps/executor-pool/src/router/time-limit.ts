@@ -1,0 +1,31 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { pausedWithin, type Db } from '#store';
+
+const SHORTEST_LOOK_MS = 100;
+
+/** A signal that aborts after so much time, not counting any that is spent paused. */
+export class TimeLimit implements Disposable {
+  private readonly reached = new AbortController();
+  private readonly disposed = new AbortController();
+  readonly signal = this.reached.signal;
+
+  constructor(db: Db, seconds: number) {
+    this.countDown(db, seconds * 1000).then(
+      () => this.reached.abort(new Error(`The Router took longer than ${seconds} s.`)),
+      () => undefined,
+    );
+  }
+
+  [Symbol.dispose](): void {
+    this.disposed.abort();
+  }
+
+  private async countDown(db: Db, ms: number): Promise<void> {
+    const began = performance.now();
+    for (let left = ms; left > 0;) {
+      await sleep(Math.max(left, SHORTEST_LOOK_MS), null, { signal: this.disposed.signal });
+      const elapsed = performance.now() - began;
+      left = ms - elapsed + (await pausedWithin(db, elapsed).catch(() => 0));
+    }
+  }
+}

@@ -1,0 +1,52 @@
+import { z } from 'zod';
+import { words } from '../text.js';
+
+export const repositoryName = z
+  .string()
+  .trim()
+  .regex(/^[\w-]+\/(?!\.\.?$)[\w.-]+$/, 'Write a repository as owner/name, such as acme/shop');
+
+export const absolutePath = words
+  .regex(/^\/./, 'Write an absolute path')
+  .overwrite((given) => given.replace(/(?<=.)\/+$/, ''));
+
+export const anyRepository = z.union([repositoryName, absolutePath]);
+
+/** Text of several lines is the same however its lines were ended. */
+export const passage = words.overwrite((given) => given.replaceAll('\r\n', '\n'));
+
+export const seconds = z.number().positive().max(86_400);
+
+export const chatId = words.regex(/^oc_\w+$/, "Write a chat's id, which starts with oc_");
+
+const price = z.number().min(0);
+
+export const modelSettings = z
+  .object({
+    name: words.nullable().default(null).describe('Null for SUPERAGENT_MODEL.'),
+    api: z
+      .enum(['openai', 'anthropic'])
+      .nullable()
+      .default(null)
+      .describe('Null to tell by the name.'),
+    contextTokens: z
+      .int()
+      .min(1000)
+      .nullable()
+      .default(null)
+      .describe("Null for the model's known limit, or else 128,000."),
+    seesImages: z
+      .boolean()
+      .nullable()
+      .default(null)
+      .describe('Null for what is known of the model.'),
+    prices: z
+      .object({ input: price, cachedInput: price, output: price })
+      .nullable()
+      .default(null)
+      .describe(
+        "US dollars for a million tokens. Null for the model's known prices, or else nothing.",
+      ),
+  })
+  .prefault({});
+export type ModelSettings = z.infer<typeof modelSettings>;

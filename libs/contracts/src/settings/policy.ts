@@ -1,0 +1,113 @@
+import { z } from 'zod';
+import { MODES, OUTSIDER_TREATMENTS, STRENGTHS } from '#domain';
+import { words } from '../text.js';
+import { chatId, passage } from './fields.js';
+
+const login = z
+  .string()
+  .trim()
+  .overwrite((name) => name.replace(/^@/, '').toLowerCase())
+  .regex(/^[\w-]+(\[bot\])?$/, 'Write a GitHub login, such as octocat or dependabot[bot]');
+
+const openId = words.regex(/^ou_\w+$/, "Write a person's open id, which starts with ou_");
+
+const unaddressed = z.enum(['inferred', 'reject']);
+const cellFields = z.object({
+  listed: unaddressed
+    .default('inferred')
+    .describe('A listed human who does not address the agent, where everything is heard.'),
+  unlistedAddressed: z
+    .enum(STRENGTHS)
+    .default('reject')
+    .describe('An unlisted human who addresses the agent.'),
+  unlisted: unaddressed
+    .default('reject')
+    .describe(
+      'An unlisted human who does not, or CI on the default branch, where everything is heard.',
+    ),
+});
+const cells = cellFields.prefault({});
+
+const rule = z.object({
+  id: words
+    .regex(/^[\w-]+$/, 'Write one word, such as copy')
+    .describe('One word, by which Assessments cite it.'),
+  description: passage.max(4000).describe('The work that may be taken without being asked.'),
+  enabled: z.boolean().default(true).describe('A rule that is off matches nothing.'),
+  communication: passage
+    .max(4000)
+    .nullable()
+    .default(null)
+    .describe('How its Tickets should write to people.'),
+  announceDropped: z
+    .boolean()
+    .default(false)
+    .describe('Say so when there turns out to be nothing to do.'),
+});
+
+const DEFAULT_RULES = [
+  {
+    id: 'copy',
+    description:
+      'Someone asks for text to be corrected, such as a typo, a wrong name or bad grammar, and the correction keeps its meaning.',
+  },
+  {
+    id: 'visual',
+    description:
+      'Someone asks for a local fix of layout or style, and states the target: a value, a design, or a standard that the project already has.',
+  },
+];
+
+export const policySettings = z.object({
+  mode: z
+    .enum(MODES)
+    .default('observe')
+    .describe(
+      'What becomes of work that nobody asked the agent for: rejected, assessed and recorded, or accepted.',
+    ),
+  rules: z
+    .array(rule)
+    .refine(
+      (rules) => new Set(rules.map(({ id }) => id)).size === rules.length,
+      'Give each rule an id of its own',
+    )
+    .prefault(DEFAULT_RULES)
+    .describe('The kinds of work that may be inferred.'),
+  outsiders: z
+    .enum(OUTSIDER_TREATMENTS)
+    .default('context')
+    .describe(
+      "What an outsider's message on a Ticket's Thread is: untrusted context, nothing, or a person's.",
+    ),
+  github: z
+    .object({
+      allowlist: z
+        .array(login)
+        .default([])
+        .describe("Logins, in any letter case. A bot's ends in [bot]."),
+      allowWriters: z
+        .boolean()
+        .default(true)
+        .describe('List everyone with write permission. It is looked up at most a minute earlier.'),
+      cells: z
+        .object({ issues: cells, pullRequests: cells, comments: cells, branchCi: cells })
+        .prefault({}),
+    })
+    .prefault({}),
+  feishu: z
+    .object({
+      allowlist: z.array(openId).default([]).describe('Open ids, which start with ou_.'),
+      allowMembersOf: z.array(chatId).default([]).describe('List every member of these chats.'),
+      cells: z
+        .object({
+          chats: z
+            .array(cellFields.extend({ id: chatId.describe('It starts with oc_.') }))
+            .default([])
+            .describe('Group chats with cells of their own.'),
+          otherChats: cells,
+          direct: cells,
+        })
+        .prefault({}),
+    })
+    .prefault({}),
+});

@@ -1,0 +1,47 @@
+import { z } from 'zod';
+import { sameRepository } from '#domain';
+import { executionSettings, repositoryOwnSettings, type RepositorySettings } from './execution.js';
+import { modelSettings, seconds } from './fields.js';
+import { policySettings } from './policy.js';
+import { sourcesSettings } from './sources.js';
+
+export type { RepositorySettings };
+export { modelSettings, repositoryName, type ModelSettings } from './fields.js';
+
+/** Every setting, with its default. Unknown keys are dropped: a newer release may have stored them. */
+export const SETTINGS = {
+  sources: sourcesSettings,
+  policy: policySettings,
+  evaluation: z.object({
+    model: modelSettings,
+    timeoutSeconds: seconds.default(120).describe('For one try at an Eval. It gets three.'),
+  }),
+  execution: executionSettings,
+  deployment: z.object({
+    backoffScale: z
+      .number()
+      .positive()
+      .max(100)
+      .default(1)
+      .describe('Multiplies the waits between tries of events and Effects.'),
+  }),
+};
+
+export type SettingsGroup = keyof typeof SETTINGS;
+export type Settings = { [Group in SettingsGroup]: z.infer<(typeof SETTINGS)[Group]> };
+export const SETTINGS_GROUPS = Object.keys(SETTINGS) as SettingsGroup[];
+
+export function repositoriesOf({ sources: { github, local } }: Settings): string[] {
+  return [...github.repositories, ...local.repositories].map(({ name }) => name);
+}
+
+export function listensTo(settings: Settings, repository: string): boolean {
+  return repositoriesOf(settings).some((name) => sameRepository(name, repository));
+}
+
+export function repositorySettings({ execution }: Settings, name: string): RepositorySettings {
+  return (
+    execution.repositories.find((own) => sameRepository(own.name, name)) ??
+    repositoryOwnSettings.parse({ name })
+  );
+}

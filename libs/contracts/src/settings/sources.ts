@@ -1,0 +1,100 @@
+import { z } from 'zod';
+import { HEARINGS } from '#domain';
+import { words } from '../text.js';
+import { absolutePath, anyRepository, chatId, repositoryName, seconds } from './fields.js';
+
+const hears = z.enum(HEARINGS);
+const paused = z
+  .boolean()
+  .default(false)
+  .describe('Stop reading from it, and make its messages wait.');
+
+const githubScopes = z.object({
+  issues: hears.default('addressed').describe('What is heard of new issues.'),
+  pullRequests: hears.default('addressed').describe('What is heard of new pull requests.'),
+  comments: hears.default('addressed').describe('What is heard of comments and reviews.'),
+  branchCi: z
+    .enum(['nothing', 'everything'])
+    .default('nothing')
+    .describe('Whether CI on the default branch is observed.'),
+});
+
+const github = z.object({
+  repositories: z
+    .array(
+      z.object({
+        name: repositoryName.describe('As owner/name.'),
+        scopes: githubScopes
+          .nullable()
+          .default(null)
+          .describe('In place of the scopes that all repositories share.'),
+      }),
+    )
+    .default([])
+    .describe('The repositories to listen to and work in.'),
+  scopes: githubScopes.prefault({}),
+  label: words
+    .nullable()
+    .default('superagent')
+    .describe('Giving an item this label addresses the agent.'),
+  pollSeconds: seconds.default(30).describe('How often GitHub is asked what is new.'),
+  notifications: z
+    .boolean()
+    .default(true)
+    .describe("Read the account's notifications too, if the token can."),
+  followDays: z
+    .number()
+    .min(0)
+    .max(365)
+    .default(14)
+    .describe(
+      'How long a Thread is still polled after its last Trigger and the end of its Tickets.',
+    ),
+  writeIntervalSeconds: z
+    .number()
+    .min(0)
+    .max(60)
+    .default(1)
+    .describe('The least time between two writes.'),
+  paused,
+});
+
+const chatScope = {
+  hears: hears.default('addressed').describe('What is heard there.'),
+  repository: anyRepository
+    .nullable()
+    .default(null)
+    .describe('Where work goes when a request names no repository.'),
+};
+
+const feishu = z.object({
+  chats: z
+    .array(
+      z.object({
+        id: chatId.describe('It starts with oc_.'),
+        name: words.nullable().default(null).describe('For people to know it by.'),
+        ...chatScope,
+      }),
+    )
+    .default([])
+    .describe('Group chats with settings of their own.'),
+  otherChats: z.object(chatScope).prefault({}),
+  direct: z.object(chatScope).prefault({}),
+  paused,
+});
+
+export const sourcesSettings = z.object({
+  github: github.prefault({}),
+  feishu: feishu.prefault({}),
+  local: z
+    .object({
+      repositories: z
+        .array(z.object({ name: absolutePath.describe('Its absolute path.') }))
+        .default([])
+        .describe('Git repositories on this machine.'),
+    })
+    .prefault({}),
+  reviewQuietSeconds: seconds
+    .default(10)
+    .describe("How long a reviewer's separate inline comments are gathered."),
+});

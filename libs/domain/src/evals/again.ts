@@ -1,0 +1,24 @@
+import { refuse, type Answer, type Change } from '../change.js';
+import { isRouted, type Trigger } from '../intake/trigger.js';
+import { requestEval } from './eval.js';
+
+/** Sends a Trigger through the Gate again, under today's Policy, unless something has come of it. */
+export function evaluateAgain(trigger: Trigger): Answer<{ changes: Change[] }> {
+  const { decision, ownerIds, threadId } = trigger;
+  if (!isRouted(trigger))
+    return refuse('Its event has not been looked into yet. If that is parked, retry it.');
+  if (ownerIds.length > 0) return refuse(`Ticket ${ownerIds.join(', ')} owns it.`);
+  if (decision && decision !== 'ignore' && decision !== 'would-accept')
+    return refuse(`It has been acted on. ${trigger.reason}`);
+
+  const strength = trigger.strength ?? 'reject';
+  const row: Trigger = {
+    ...trigger,
+    strength,
+    awaitsEval: true,
+    decision: null,
+    disposition: 'pending',
+    reason: 'It is to be evaluated again.',
+  };
+  return { ok: true, changes: [{ type: 'trigger', row }, requestEval(threadId)] };
+}

@@ -1,0 +1,127 @@
+import { refuse, type Answer } from '../change.js';
+import { handOver } from '../follow-ups/deliver.js';
+import { addInput, requestStatus } from '../follow-ups/input.js';
+import { own, owns } from '../follow-ups/ownership.js';
+import { trustOf } from '../follow-ups/trust.js';
+import { sameRepository, type Thread } from '../intake/thread.js';
+import type { Trigger } from '../intake/trigger.js';
+import { say } from '../messages/message.js';
+import type { Context, Policy } from '../settings/policy.js';
+import { stop } from '../tickets/ending.js';
+import { checkMandate } from '../tickets/mandate.js';
+import { resume } from '../tickets/resume.js';
+import { subscribe, subscriptionTo, type TicketState } from '../tickets/state.js';
+import type { Cited, Judging } from './decide.js';
+import type { Proposal } from './eval.js';
+
+type Steered = Answer<{ state: TicketState }>;
+
+/** The Decisions that concern a Ticket which exists. */
+export function steer(
+  judging: Judging,
+  proposal: Extract<Proposal, { ticketId: number }>,
+  cited: Cited,
+  context: Context,
+): Steered {
+  const { policy, now } = context;
+  const target = steerable(judging.named, judging.thread, cited[0], policy);
+  if (!target.ok) return target;
+  if (proposal.action === 'attach')
+    return attach(target.state, judging, cited, proposal.message, context);
+
+  const running = requireOpen(target.state);
+  if (!running.ok) return running;
+  return {
+    ok: true,
+    state:
+      proposal.action === 'stop'
+        ? stop(target.state, cited[0], now)
+        : requestStatus(target.state, [cited[0].id], now),
+  };
+}
+
+/** The Router found that a message which a Ticket owns asks it to stop. */
+export function stopOnRequest(
+  state: TicketState | null,
+  thread: Thread,
+  request: Trigger,
+  { policy, now }: Context,
+): Steered {
+  const target = steerable(state, thread, request, policy);
+  const running = target.ok ? requireOpen(target.state) : target;
+  return running.ok ? { ok: true, state: stop(running.state, request, now) } : running;
+}
+
+/** Write permission is per repository, so a message there steers only that one's Tickets. */
+function steerable(
+  state: TicketState | null,
+  thread: Thread,
+  request: Trigger,
+  policy: Policy,
+): Steered {
+  if (
+    !state ||
+    !(thread.kind === 'chat' || sameRepository(state.ticket.repository, thread.repository))
+  ) {
+    return refuse(
+      `There is no such Ticket${thread.kind === 'chat' ? '' : ` in ${thread.repository}`}.`,
+    );
+  }
+  if (trustOf(state.ticket, request, policy) !== 'person')
+    return refuse(`${request.sender.name} has no say over Ticket ${state.ticket.id}.`);
+  return { ok: true, state };
+}
+
+function requireOpen(state: TicketState): Steered {
+  const { id, outcome } = state.ticket;
+  return outcome ? refuse(`Ticket ${id} has ended (${outcome}).`) : { ok: true, state };
+}
+
+function attach(
+  named: TicketState,
+  { thread, resumable }: Judging,
+  cited: Cited,
+  acknowledgement: string,
+  context: Context,
+): Steered {
+  const { policy, now } = context;
+  const { id, outcome } = named.ticket;
+  if (cited.some(({ handedBackBy }) => handedBackBy.includes(id)))
+    return refuse(
+      `Ticket ${id} has handed that back as beyond its Mandate. It needs a Ticket of its own.`,
+    );
+  if (outcome) {
+    const holds = resumable
+      ? checkMandate(named.ticket, resumable.basis, policy)
+      : refuse("Only this thread's latest-ended Ticket can be.");
+    if (!holds.ok)
+      return refuse(
+        `Ticket ${id} has ended (${outcome}), and cannot be resumed. ${holds.reason} Further work needs a new one.`,
+      );
+  }
+
+  let state =
+    subscriptionTo(named, thread.id)?.contextOnly === false
+      ? named
+      : subscribe(named, thread, {}, now);
+  state = say(state, { kind: 'acknowledgement', to: cited[0], text: acknowledgement }, now);
+  if (outcome) state = resume(state, now);
+
+  // One that it has read as mere context must still wake it, now that it is its to deal with.
+  const unseen = cited.filter(({ ticketIds }) => !ticketIds.includes(id));
+  if (!unseen.includes(cited[0]))
+    state = addInput(
+      state,
+      { kind: 'attached', text: cited[0].id, trust: 'person', wakes: true },
+      now,
+    );
+  state = handOver(state, 'follow-up', unseen, context);
+  const owned = cited.filter((trigger) => owns(state, trigger, policy));
+  return {
+    ok: true,
+    state: owned.reduce(
+      (next, trigger) => own(next, { ...trigger, addressed: true, ownerIds: [id] }),
+      state,
+    ),
+  };
+}

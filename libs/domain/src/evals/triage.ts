@@ -1,0 +1,121 @@
+import type { Change } from '../change.js';
+import { deliver } from '../follow-ups/deliver.js';
+import { disown, own, owns, type Ownership } from '../follow-ups/ownership.js';
+import { meetGate, type Surroundings } from '../intake/admission.js';
+import type { Trigger } from '../intake/trigger.js';
+import type { Context } from '../settings/policy.js';
+import { checkMandate, type Basis } from '../tickets/mandate.js';
+import { resume, resumesAtOnce } from '../tickets/resume.js';
+import { changesOf, type TicketState } from '../tickets/state.js';
+import type { Eval } from './eval.js';
+
+/** The Thread's latest-ended Ticket, with what its Mandate rests on. */
+export interface Resumable {
+  state: TicketState;
+  basis: Basis;
+}
+
+export interface Triage {
+  threadId: string;
+  running: Eval | null;
+  /** Those that await an Eval, and those that an owner has given up. Each is listed as of now. */
+  triggers: Trigger[];
+  ownerships: Ownership[];
+  surroundings: Surroundings;
+  resumable: Resumable | null;
+  newEvalId: number;
+}
+
+/**
+ * All that can be settled on a Thread with no model: what its owners gave up meets the Gate, and
+ * what addresses an ended Ticket resumes it. The rest is the next batch, and gets an Eval.
+ */
+export function triage(
+  thread: Triage,
+  context: Context,
+): { evalId: number | null; changes: Change[] } {
+  const { threadId, running, ownerships, surroundings, newEvalId: id } = thread;
+  const { policy, now } = context;
+  if (running?.policyVersion === policy.version) return { evalId: running.id, changes: [] };
+
+  const unowned = thread.triggers.flatMap((trigger) =>
+    trigger.awaitsEval ? trigger : (disown(trigger, ownerships) ?? []),
+  );
+  const { triggers, changes } = resumeIfAsked(
+    unowned.map((trigger) => meetGate(trigger, surroundings, policy)),
+    thread.resumable,
+    context,
+  );
+  const batch = triggers.filter(({ awaitsEval }) => awaitsEval);
+
+  const evals: Eval[] = running ? [{ ...running, outcome: 'requeued', endedAt: now }] : [];
+  if (batch.length > 0) {
+    const strength = batch.some((trigger) => trigger.strength === 'explicit')
+      ? 'explicit'
+      : 'inferred';
+    const triggerIds = batch.map((trigger) => trigger.id);
+    evals.push({
+      id,
+      threadId,
+      triggerIds,
+      strength,
+      decisions: [],
+      policyVersion: policy.version,
+      timeouts: 0,
+      outcome: null,
+      startedAt: now,
+      endedAt: null,
+    });
+  }
+  return {
+    evalId: batch.length > 0 ? id : null,
+    changes: [
+      ...evals.map((row): Change => ({ type: 'eval', row })),
+      ...triggers.map((trigger): Change => ({
+        type: 'trigger',
+        row: trigger.awaitsEval ? { ...trigger, evalId: id } : trigger,
+      })),
+      ...changes,
+    ],
+  };
+}
+
+function resumeIfAsked(
+  triggers: Trigger[],
+  resumable: Resumable | null,
+  context: Context,
+): { triggers: Trigger[]; changes: Change[] } {
+  const { policy, now } = context;
+  const asked =
+    resumable &&
+    triggers.some(
+      (trigger) =>
+        trigger.disposition !== 'filtered' &&
+        resumesAtOnce(resumable.state.ticket, trigger, policy),
+    );
+  if (!asked || !checkMandate(resumable.state.ticket, resumable.basis, policy).ok)
+    return { triggers, changes: [] };
+
+  let state = resume(resumable.state, now);
+  const { id } = state.ticket;
+  const routed = triggers.map((trigger): Trigger => {
+    if (
+      trigger.disposition === 'filtered' ||
+      trigger.handedBackBy.length > 0 ||
+      !owns(state, trigger, policy)
+    )
+      return trigger;
+    const ticketIds = [...new Set([...trigger.ticketIds, id])];
+    const owned: Trigger = {
+      ...trigger,
+      ticketIds,
+      ownerIds: [id],
+      awaitsEval: false,
+      disposition: 'delivered',
+      reason: `Resumed Ticket ${id}.`,
+    };
+    state = own(trigger.ticketIds.includes(id) ? state : deliver(state, trigger, context), owned);
+    return owned;
+  });
+  return { triggers: routed, changes: changesOf(state, now) };
+}

@@ -1,0 +1,25 @@
+import { phrases } from '../messages/phrases.js';
+import type { Context } from '../settings/policy.js';
+import { addReport } from '../tickets/report.js';
+import { update, type TicketState } from '../tickets/state.js';
+
+/** Whether CI or a bot may wake the Ticket once more. When they may not, it asks for a person, once. */
+export function ration(
+  state: TicketState,
+  { mostAutomaticWakeUps, now }: Context,
+): { state: TicketState; wakes: boolean } {
+  const { automaticWakeUps, askedForPerson, overBudget, language } = state.ticket;
+  if (askedForPerson || overBudget) return { state, wakes: false };
+  // What joins a wake-up that is already on its way costs no other.
+  if (state.unanswered.some(({ wakes }) => wakes)) return { state, wakes: true };
+  if (automaticWakeUps < mostAutomaticWakeUps)
+    return { state: update(state, { automaticWakeUps: automaticWakeUps + 1 }), wakes: true };
+
+  const report = {
+    author: 'host',
+    status: 'waiting',
+    summary: `CI and bots have woken it ${automaticWakeUps} times with no person in between.`,
+    question: { text: phrases(language).needsPerson(automaticWakeUps), choices: [] as string[] },
+  } as const;
+  return { state: addReport(update(state, { askedForPerson: true }), report, now), wakes: false };
+}

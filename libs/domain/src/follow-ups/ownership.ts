@@ -1,0 +1,115 @@
+import { refuse, type Answer, type Change } from '../change.js';
+import { schedule } from '../effects/effect.js';
+import { requestEval } from '../evals/eval.js';
+import { isMessage, type Heard, type Trigger } from '../intake/trigger.js';
+import type { Policy } from '../settings/policy.js';
+import { record, subscriptionTo, type TicketState } from '../tickets/state.js';
+import { isAside, trustOf } from './trust.js';
+
+/** One Ticket's responsibility for one person's message. */
+export interface Ownership {
+  ticketId: number;
+  triggerId: string;
+  threadId: string;
+  /** Other Tickets own the message too. */
+  shared: boolean;
+  /** `passed` is read and left without a reply. `released` is never dealt with, and no longer its to. */
+  state: 'open' | 'replied' | 'passed' | 'handed-back' | 'released';
+}
+
+/** A person's message is the Ticket's to deal with, and so does not meet the Gate. */
+export function owns(state: TicketState, heard: Heard, policy: Policy): boolean {
+  return (
+    subscriptionTo(state, heard.threadId)?.contextOnly === false &&
+    trustOf(state.ticket, heard, policy) === 'person' &&
+    isMessage(heard)
+  );
+}
+
+/** Takes on a Trigger, if that names this Ticket among its owners. */
+export function own(state: TicketState, trigger: Trigger): TicketState {
+  const { id: triggerId, threadId, ownerIds } = trigger;
+  const ticketId = state.ticket.id;
+  if (!ownerIds.includes(ticketId)) return state;
+  return put(state, {
+    ticketId,
+    triggerId,
+    threadId,
+    shared: ownerIds.length > 1,
+    state: isAside(trigger) ? 'passed' : 'open',
+  });
+}
+
+/** An owned message may mean "stop", which is the Router's to judge. Remarks on a line do not. */
+export function relay(trigger: Trigger): Change[] {
+  const { id, threadId, kind, text, ownerIds } = trigger;
+  if (ownerIds.length === 0 || kind === 'inline-comment' || text.trim() === '' || isAside(trigger))
+    return [];
+  return [
+    schedule({
+      kind: 'relay',
+      key: id,
+      group: threadId,
+      replica: null,
+      payload: { threadId, triggerId: id },
+    }),
+  ];
+}
+
+export function handBack(
+  state: TicketState,
+  ownership: Ownership | null,
+): Answer<{ state: TicketState }> {
+  if (!ownership)
+    return refuse(
+      "That is not a person's follow-up that this Ticket owns, so there is nothing to hand back.",
+    );
+  return {
+    ok: true,
+    state: ownership.state === 'handed-back' ? state : settle(state, ownership, 'handed-back'),
+  };
+}
+
+/** Settles the open ownerships that match. */
+export function settleOwned(
+  state: TicketState,
+  as: 'replied' | 'passed' | 'released',
+  matches: (ownership: Ownership) => boolean,
+): TicketState {
+  return state.owned
+    .filter(matches)
+    .reduce((next, ownership) => settle(next, ownership, as), state);
+}
+
+/** The Trigger with no owners left, once one has given it up and no other has it in hand. Else null. */
+export function disown(trigger: Trigger, ownerships: Ownership[]): Trigger | null {
+  const current = ownerships.filter(
+    ({ triggerId, ticketId }) => triggerId === trigger.id && trigger.ownerIds.includes(ticketId),
+  );
+  const those = (...states: Ownership['state'][]): number[] =>
+    current.filter(({ state }) => states.includes(state)).map(({ ticketId }) => ticketId);
+  if (those('open', 'replied').length > 0 || those('handed-back', 'released').length === 0)
+    return null;
+  return {
+    ...trigger,
+    ownerIds: [],
+    decision: null,
+    handedBackBy: [...trigger.handedBackBy, ...those('handed-back')],
+  };
+}
+
+/** The Gate needs the Thread's lock, which comes before a Ticket's. So it is the Thread's Eval that looks. */
+function settle(state: TicketState, ownership: Ownership, as: Ownership['state']): TicketState {
+  const settled = put(state, { ...ownership, state: as });
+  const mayBeLast =
+    as === 'handed-back' || as === 'released' || (as === 'passed' && ownership.shared);
+  return mayBeLast ? record(settled, requestEval(ownership.threadId)) : settled;
+}
+
+function put(state: TicketState, ownership: Ownership): TicketState {
+  const others = state.owned.filter(({ triggerId }) => triggerId !== ownership.triggerId);
+  return record(
+    { ...state, owned: ownership.state === 'open' ? [...others, ownership] : others },
+    { type: 'ownership', row: ownership },
+  );
+}

@@ -1,0 +1,60 @@
+import { trustOf } from '../follow-ups/trust.js';
+import type { Policy, Scope } from '../settings/policy.js';
+import type { Ticket } from '../tickets/ticket.js';
+import { admit } from './gate.js';
+import { isMessage, type Trigger } from './trigger.js';
+
+/** What the Gate needs to know of a Thread. */
+export interface Surroundings {
+  /** The Tickets that follow it fully, open or ended. */
+  tickets: Ticket[];
+  /** The sender whom the Router has just asked something there. */
+  asked: string | null;
+  scopeOf: (name: string) => Scope;
+}
+
+export const NOT_LISTENED_TO = 'Nothing is listened to where it came from.';
+
+/** Puts a Trigger that no Ticket owns through the Gate. What is let in then awaits an Eval. */
+export function meetGate(
+  trigger: Trigger,
+  { tickets, asked, scopeOf }: Surroundings,
+  policy: Policy,
+): Trigger {
+  const scope = scopeOf(trigger.scope);
+  if (scope.hears === 'nothing')
+    return turnAway({ ...trigger, strength: 'reject' }, 'filtered', NOT_LISTENED_TO);
+
+  const inConversation =
+    asked === trigger.sender.id ||
+    tickets.some((ticket) => trustOf(ticket, trigger, policy) === 'person');
+  const { strength, reason } = admit(trigger, { scope, mode: policy.mode, inConversation });
+  const judged = { ...trigger, strength, admission: reason };
+  if (strength === 'reject') return turnAway(judged, 'rejected', reason);
+  return {
+    ...judged,
+    awaitsEval: true,
+    disposition: 'pending',
+    reason: `${reason} It waits for the Router.`,
+  };
+}
+
+/** Having reached a Ticket outranks being turned away. */
+export function turnAway(
+  trigger: Trigger,
+  disposition: 'filtered' | 'rejected',
+  reason: string,
+): Trigger {
+  const settled = { ...trigger, awaitsEval: false };
+  if (trigger.ticketIds.length === 0) return { ...settled, disposition, reason };
+  const why = isMessage(trigger) ? ` It cannot ask for new work: ${reason}` : '';
+  return {
+    ...settled,
+    disposition: 'delivered',
+    reason: `${deliveredTo(trigger.ticketIds)}${why}`,
+  };
+}
+
+export function deliveredTo(ticketIds: number[]): string {
+  return `Delivered to Ticket ${ticketIds.join(', ')}.`;
+}

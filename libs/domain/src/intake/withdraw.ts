@@ -1,0 +1,26 @@
+import type { Change } from '../change.js';
+import { recordDecision, undecided, type Eval } from '../evals/eval.js';
+import { stop } from '../tickets/ending.js';
+import type { TicketState } from '../tickets/state.js';
+import { turnAway } from './admission.js';
+import type { Heard, Trigger } from './trigger.js';
+
+// A request whose message is deleted or recalled is cancelled, unless its work has started.
+
+const reason = 'Its message was withdrawn before it was decided.';
+
+export function cancelIfUndecided(request: Trigger, running: Eval | null, now: Date): Change[] {
+  if (!request.awaitsEval) return [];
+  const cancelled: Change = {
+    type: 'trigger',
+    row: turnAway({ ...request, decision: 'ignore' }, 'rejected', reason),
+  };
+  if (!running || !undecided(running).includes(request.id)) return [cancelled];
+  const decision = { action: 'ignore' as const, triggerIds: [request.id], reason, ticketId: null };
+  return [cancelled, { type: 'eval', row: recordDecision(running, decision, now) }];
+}
+
+export function cancelIfUnstarted(state: TicketState, { detail }: Heard, now: Date): TicketState {
+  const { triggerId, epoch, outcome } = state.ticket;
+  return detail.withdraws === triggerId && epoch === 0 && !outcome ? stop(state, null, now) : state;
+}

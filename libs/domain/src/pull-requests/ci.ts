@@ -1,0 +1,90 @@
+import { refuse, type Answer } from '../change.js';
+import { putInput, type Input } from '../follow-ups/input.js';
+import type { Heard } from '../intake/trigger.js';
+import { reviseSubscription, update, type TicketState } from '../tickets/state.js';
+
+const MOST_PUSHES_REMEMBERED = 20;
+
+/** What the forge found of a pull request's head: how its CI ended, or that it conflicts. */
+export function isCheck({ kind }: Heard): boolean {
+  return kind === 'ci' || kind === 'conflict';
+}
+
+export function whyCheckIsIgnored({ ticket, following }: TicketState, heard: Heard): string | null {
+  const { subscription, thread } =
+    following.find((followed) => followed.thread.id === heard.threadId) ?? {};
+  const head = headOf(heard);
+  if (!subscription?.tie || thread?.pullRequest?.state !== 'open')
+    return 'it is not working on that pull request';
+  if (thread.pullRequest.headCommit !== head) return 'the pull request has a newer head';
+  if (subscription.tie === 'followed' && !ticket.pushed.includes(head))
+    return 'somebody else pushed that head';
+  return heard.kind === 'ci' && subscription.ciSeen === verdictOn(heard)
+    ? 'it has that result for this head already'
+    : null;
+}
+
+/** Green is news only to an Executor that is waiting. */
+export function checkInput(
+  { ticket }: TicketState,
+  { kind, detail }: Heard,
+): Pick<Input, 'kind' | 'wakes'> {
+  if (kind === 'conflict') return { kind, wakes: true };
+  return detail.ci?.failures.length
+    ? { kind: 'ci-failed', wakes: true }
+    : { kind: 'ci-passed', wakes: ticket.report?.status === 'waiting' };
+}
+
+export function noteCheck(state: TicketState, heard: Heard): TicketState {
+  return heard.kind === 'ci'
+    ? reviseSubscription(state, heard.threadId, { ciSeen: verdictOn(heard) })
+    : state;
+}
+
+/** CI can turn green just before the Executor says that it is waiting for that. */
+export function wakeIfGreenMeanwhile(state: TicketState, now: Date): TicketState {
+  const { report, askedForPerson, automaticWakeUps } = state.ticket;
+  const green = state.unanswered.findLast(({ kind, wakes }) => kind === 'ci-passed' && !wakes);
+  if (!green || report?.status !== 'waiting' || askedForPerson) return state;
+  return putInput(
+    update(state, { automaticWakeUps: automaticWakeUps + 1 }),
+    { ...green, wakes: true },
+    now,
+  );
+}
+
+/** Failed jobs get one more run for each head, and its result is then news whatever it is. */
+export function allowRerun(
+  state: TicketState,
+  number: number,
+  head: string,
+): Answer<{ state: TicketState }> {
+  const tied = state.following.find(
+    ({ subscription, thread }) => subscription.tie && thread.pullRequest?.number === number,
+  );
+  if (!tied) return refuse(`#${number} is not a pull request of this Ticket.`);
+  if (tied.subscription.rerunHead === head)
+    return refuse(
+      'CI has been run again once for this head already. Fix the cause, or report what you found.',
+    );
+  return {
+    ok: true,
+    state: reviseSubscription(state, tied.thread.id, { rerunHead: head, ciSeen: null }),
+  };
+}
+
+/** Stored before the push itself, so that CI for that commit can never get here first. */
+export function notePush(state: TicketState, commit: string): TicketState {
+  return update(state, {
+    pushed: [...state.ticket.pushed, commit].slice(-MOST_PUSHES_REMEMBERED),
+    resumed: null,
+  });
+}
+
+function headOf({ detail }: Heard): string {
+  return detail.ci?.head ?? detail.head ?? '';
+}
+
+function verdictOn(heard: Heard): string {
+  return `${headOf(heard)} ${heard.detail.ci?.failures.length ? 'failed' : 'passed'}`;
+}

@@ -1,0 +1,38 @@
+import { addInput } from '../follow-ups/input.js';
+import { nudge } from '../slots/slot.js';
+import { checkMandate, type Basis } from '../tickets/mandate.js';
+import type { TicketState } from '../tickets/state.js';
+import type { Ticket } from '../tickets/ticket.js';
+import { enabledRules, type Policy } from './policy.js';
+
+/** A Ticket's authority as one version of the Policy sees it. */
+export interface Footing {
+  policy: Policy;
+  basis: Basis;
+}
+
+/** What a change of Policy means for an open Ticket, or null if it means nothing. */
+export function policyNews(ticket: Ticket, before: Footing, after: Footing): string | null {
+  const [was, is] = [
+    checkMandate(ticket, before.basis, before.policy),
+    checkMandate(ticket, after.basis, after.policy),
+  ];
+  if (was.ok && !is.ok) return `This work would no longer be admitted. ${is.reason}`;
+
+  const wording = ({ policy }: Footing): string =>
+    enabledRules(policy, ticket.mandate.rules)
+      .map(
+        ({ id, description, communication }) =>
+          `- ${id}: ${[description, communication].filter(Boolean).join(' ')}`,
+      )
+      .join('\n');
+  if (is.ok && wording(before) !== wording(after))
+    return `The rules that this work was taken under now read:\n${wording(after)}`;
+  return is.ok && !was.ok ? 'This work is admitted again.' : null;
+}
+
+/** It stops nothing and wakes nobody. An Executor that is running reads it at its next step. */
+export function tellOfPolicy(state: TicketState, news: string, now: Date): TicketState {
+  const told = addInput(state, { kind: 'policy', trust: 'host', wakes: false, text: news }, now);
+  return told.ticket.slot === 'held' ? nudge(told) : told;
+}

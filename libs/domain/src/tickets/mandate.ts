@@ -1,0 +1,51 @@
+import { refuse, type Answer } from '../change.js';
+import { admit } from '../intake/gate.js';
+import type { Sender, Trigger } from '../intake/trigger.js';
+import { enabledRules, type Policy, type Scope } from '../settings/policy.js';
+import type { Ticket } from './ticket.js';
+
+/** The authority for a Ticket. */
+export interface Mandate {
+  scope: string;
+  requester: Sender & { source: string };
+  strength: 'explicit' | 'inferred';
+  /** Why the Gate admitted the request. */
+  basis: string;
+  /** The rules that inferred work matched. */
+  rules: string[];
+  policyVersion: number;
+  evalId: number;
+}
+
+/** The Trigger that a Mandate rests on, and how things stand with it now. */
+export interface Basis {
+  request: Trigger;
+  /** Whether its sender is on the allowlist. */
+  listed: boolean;
+  scope: Scope;
+  repositoryIsListenedTo: boolean;
+}
+
+/** Whether the request would still be admitted and accepted under this Policy. */
+export function checkMandate(
+  { mandate }: Ticket,
+  { request, listed, scope, repositoryIsListenedTo }: Basis,
+  policy: Policy,
+): Answer {
+  if (scope.hears === 'nothing' || !repositoryIsListenedTo)
+    return refuse('The place where it was asked for, or its repository, is no longer listened to.');
+
+  // An explicit request that addressed nobody came out of a conversation, which only delisting ends.
+  const inConversation =
+    mandate.strength === 'explicit' && !request.addressed && (listed || !request.listed);
+  const { strength, reason } = admit(
+    { ...request, listed },
+    { scope, mode: policy.mode, inConversation },
+  );
+  if (strength === 'explicit') return { ok: true };
+  if (strength === 'reject' || mandate.strength === 'explicit') return refuse(reason);
+  if (policy.mode !== 'auto') return refuse('Inferred work is no longer accepted.');
+  return enabledRules(policy, mandate.rules).length > 0
+    ? { ok: true }
+    : refuse('No rule that it matched is still enabled.');
+}

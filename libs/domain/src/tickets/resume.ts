@@ -1,0 +1,58 @@
+import { trustOf } from '../follow-ups/trust.js';
+import { isMessage, type Trigger } from '../intake/trigger.js';
+import { decidingPullRequests } from '../pull-requests/pull-request.js';
+import type { Policy } from '../settings/policy.js';
+import { assignAgain } from './recovery.js';
+import { branchOf } from './short-name.js';
+import { reviseSubscription, update, type TicketState } from './state.js';
+import type { Ticket } from './ticket.js';
+
+/** Of a Thread's ended Tickets, only this one can be resumed. */
+export function latestEnded<Known extends Pick<Ticket, 'id' | 'outcome' | 'endedAt'>>(
+  tickets: Known[],
+): Known | undefined {
+  const endOf = ({ endedAt }: Known): number => endedAt?.getTime() ?? 0;
+  return tickets
+    .filter(({ outcome }) => outcome !== null)
+    .toSorted((one, other) => endOf(one) - endOf(other) || one.id - other.id)
+    .at(-1);
+}
+
+/** Any other message needs the Router to find that it asks for this work to go on. */
+export function resumesAtOnce(ticket: Ticket, trigger: Trigger, policy: Policy): boolean {
+  const fromPerson = isMessage(trigger) && trustOf(ticket, trigger, policy) === 'person';
+  return (
+    fromPerson &&
+    trigger.addressed &&
+    trigger.handedBackBy.length === 0 &&
+    ticket.outcome !== 'stopped'
+  );
+}
+
+/** Opens an ended Ticket again under the same Mandate. The caller has checked that, and says why. */
+export function resume(state: TicketState, now: Date): TicketState {
+  const { outcome, messageCount, shortName, epoch } = state.ticket;
+  const wasMerged = decidingPullRequests(state).some(
+    (pullRequest) => pullRequest.state === 'merged',
+  );
+  const closed = state.following.filter(
+    ({ subscription, thread }) => subscription.tie && thread.pullRequest?.state !== 'open',
+  );
+  const afresh = closed.reduce(
+    (next, { thread }) => reviseSubscription(next, thread.id, { spent: true }),
+    state,
+  );
+
+  const reopened = update(afresh, {
+    outcome: null,
+    endedAt: null,
+    resumed: outcome && outcome !== 'stopped' ? { outcome, messageCount } : null,
+    recoveries: 0,
+    ...(wasMerged &&
+      decidingPullRequests(afresh).length === 0 && {
+        branch: branchOf(shortName, state.assignment.number + 1),
+        branchSince: epoch + 1,
+      }),
+  });
+  return assignAgain(reopened, { cause: 'resume', model: state.assignment.model }, now);
+}

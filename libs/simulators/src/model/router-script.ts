@@ -1,0 +1,64 @@
+import { call, type Chat, type Reply } from './chat.js';
+import { asksToStop, messagesIn } from './messages.js';
+
+/** Accepts whatever addresses the agent, and of what it overhears, a plain request to fix something. */
+export function routerScript({ inputs }: Chat): Reply {
+  const brief = inputs.findLast((input) => input.includes('\n<message ')) ?? '';
+  if (brief.startsWith('<host>\nAssessment')) return assess(brief);
+
+  const messages = messagesIn(brief);
+  const said = messages.map(({ text }) => text).join('\n');
+  if (brief.startsWith('<host>\nRelay')) {
+    return asksToStop(said)
+      ? call('route', {
+          action: 'stop',
+          ticketId: Number(/^- Ticket (\d+)/m.exec(brief)?.[1]),
+          reason: 'They asked to stop.',
+        })
+      : call('route', { action: 'ignore', reason: 'It is for the Ticket to deal with.' });
+  }
+  return messages.some(({ asksAgent }) => asksAgent)
+    ? call('route', acceptance(said))
+    : call('route', { action: 'ignore', reason: 'It asks the agent for nothing.' });
+}
+
+function assess(brief: string): Reply {
+  const said = brief.slice(brief.indexOf('\n<message '));
+  const evidence = /please fix[^.\n]*|请修[^。\n]*/i.exec(said)?.[0] ?? null;
+  const rules = [...brief.slice(0, brief.indexOf('\n\n')).matchAll(/^- ([\w-]+): /gm)].map(
+    ([, id]) => id,
+  );
+  const verdicts = rules.map((rule, index) => {
+    const matches = index === 0 && evidence !== null;
+    return {
+      rule,
+      matches,
+      reason: matches ? 'It asks for a small fix.' : 'It is not that kind of request.',
+    };
+  });
+  const decision = evidence
+    ? acceptance(said)
+    : { action: 'ignore', reason: 'Nobody asks for a change.' };
+  return call('assess', {
+    ...decision,
+    verdicts,
+    evidence,
+    target: evidence ? 'specified' : 'undetermined',
+    designDecisionOpen: false,
+  });
+}
+
+function acceptance(said: string): Record<string, string> {
+  const chinese = /\p{Script=Han}/u.test(said);
+  return {
+    action: 'accept',
+    reason: 'It asks for a bug to be fixed.',
+    title: 'Fix the pagination of the catalogue',
+    shortName: 'fix-pagination',
+    scope: 'Make each page of the catalogue show the right products.',
+    language: chinese ? 'zh' : 'en',
+    message: chinese
+      ? '我来修复商品目录的分页问题。'
+      : 'I will fix the pagination of the catalogue.',
+  };
+}
