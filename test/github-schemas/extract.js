@@ -34,11 +34,11 @@ const routes = {};
 for (const route of GITHUB_ROUTES) {
   const [method, path] = route.split(' ');
   const [status, reply] = Object.entries(paths[path][method.toLowerCase()].responses).find(
-    ([code]) => code.startsWith('2'),
+    ([code]) => /^(2|302)/.test(code),
   );
   routes[route] = {
     status: Number(status),
-    schema: convert(reply.content['application/json'].schema),
+    schema: convert(reply.content?.['application/json'].schema ?? {}),
   };
 }
 

@@ -1,5 +1,7 @@
 export interface Fault {
-  status: number;
+  status?: number;
+  /** Changes a reply that would have been good. */
+  rewrite?: (body: object) => unknown;
   message?: string;
   headers?: Record<string, string>;
   /** The request takes effect, and only its reply is lost. */
@@ -9,7 +11,7 @@ export interface Fault {
   matching?: string;
 }
 
-/** Failures waiting to happen, by route. `git` stands for every request of git's. */
+/** Failures waiting to happen, by route. `git` and `graphql` stand for every request of their kind. */
 export class Faults {
   private waiting: (Fault & { route: string; times: number })[] = [];
 

@@ -51,6 +51,11 @@ export class BareRepository {
     });
   }
 
+  mergesCleanly(base: string, head: string): boolean {
+    const options = { cwd: this.path, env: ENV, reject: false };
+    return !execaSync('git', ['merge-tree', '--write-tree', base, head], options).failed;
+  }
+
   /** Throws on a conflict. */
   merge(commit: NewCommit, head: string, { squash }: { squash: boolean }): string {
     return this.inClone(commit, (git) =>

@@ -31,6 +31,30 @@ export class Person {
       .id;
   }
 
+  async editsComment(id: number, body: string): Promise<void> {
+    await this.api.issues.updateComment({ ...this.repo, comment_id: id, body });
+  }
+
+  async deletesComment(id: number): Promise<void> {
+    await this.api.issues.deleteComment({ ...this.repo, comment_id: id });
+  }
+
+  async edits(number: number, body: string): Promise<void> {
+    await this.api.issues.update({ ...this.repo, issue_number: number, body });
+  }
+
+  async assigns(number: number, login: string): Promise<void> {
+    await this.api.issues.addAssignees({ ...this.repo, issue_number: number, assignees: [login] });
+  }
+
+  async labels(number: number, label: string): Promise<void> {
+    await this.api.issues.addLabels({ ...this.repo, issue_number: number, labels: [label] });
+  }
+
+  async reopens(number: number): Promise<void> {
+    await this.api.issues.update({ ...this.repo, issue_number: number, state: 'open' });
+  }
+
   async reviews(number: number, review: ReviewDraft): Promise<void> {
     await this.api.pulls.createReview({ ...this.repo, pull_number: number, ...review });
   }

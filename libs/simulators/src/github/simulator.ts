@@ -1,38 +1,35 @@
-import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import express, { type Request, type Response } from 'express';
 import { listen, type Listening } from '../listen.js';
+import { Accounts, canSee } from './accounts.js';
 import { graphql } from './auto-merge.js';
+import { Ci } from './ci.js';
+import { editHistory } from './edits.js';
 import { Faults } from './faults.js';
 import { BareRepository } from './git.js';
-import { ISSUES } from './routes/issues.js';
-import { PULLS } from './routes/pulls.js';
-import { REPOS } from './routes/repos.js';
-import { REVIEWS } from './routes/reviews.js';
-import { found, Refused, type Call } from './routes/route.js';
-import * as shapes from './shapes.js';
+import { Quotas } from './quotas.js';
+import { RestApi, type Exchange } from './rest.js';
+import { announce } from './routes/issues.js';
+import { found } from './routes/route.js';
+import * as shapes from './shapes/index.js';
 import { DEFAULT_BRANCH, followBranches, type Repository, type User } from './state.js';
 import { Webhooks } from './webhooks.js';
 
-const ROUTES = { ...REPOS, ...ISSUES, ...REVIEWS, ...PULLS };
-export const GITHUB_ROUTES = ['GET /user', ...Object.keys(ROUTES)];
+export { GITHUB_ROUTES, type Exchange } from './rest.js';
 
-export interface Exchange {
-  route: string;
-  login: string;
-  status: number;
-  body: unknown;
-}
+const ACTIONS_BOT = { id: 41898282, login: 'github-actions[bot]', type: 'Bot' } as const;
 
-/** GitHub's REST API, webhooks and git over HTTP, for public repositories kept in `directory`. */
+/** GitHub's API, webhooks and git over HTTP, for public repositories kept in `directory`. */
 export class GitHubSimulator {
+  readonly nextId = (): number => ++this.lastId;
   readonly webhooks = new Webhooks();
   readonly faults = new Faults();
+  readonly quotas = new Quotas();
+  readonly accounts = new Accounts(this.nextId);
+  readonly repositories: Repository[] = [];
   /** Served at /user-attachments/assets/<name>, with no media type. */
   readonly attachments = new Map<string, Buffer>();
   onExchange: (exchange: Exchange) => void = () => undefined;
-  private readonly users: User[] = [];
-  private readonly repositories: Repository[] = [];
   private lastId = 1000;
   private server!: Listening;
 
@@ -53,14 +50,7 @@ export class GitHubSimulator {
   }
 
   addUser(login: string): User {
-    const user: User = {
-      id: ++this.lastId,
-      login,
-      type: login.endsWith('[bot]') ? 'Bot' : 'User',
-      token: `sim_${randomBytes(20).toString('hex')}`,
-    };
-    this.users.push(user);
-    return user;
+    return this.accounts.addUser(login);
   }
 
   addRepository(
@@ -77,16 +67,56 @@ export class GitHubSimulator {
       },
       files,
     );
-    const repository = {
-      id: ++this.lastId,
+    const repo: Repository = {
+      id: this.nextId(),
       name,
+      formerNames: [],
       origin: this.url,
       writers: new Set(writers),
       issues: [],
+      departed: new Map(),
       git,
+      ci: new Ci(() => repo, this.nextId),
+      emit: (event, payload, sender) =>
+        this.webhooks.emit(event, {
+          ...payload,
+          repository: shapes.repository(repo),
+          sender: shapes.user(this.url, sender ?? ACTIONS_BOT),
+        }),
     };
-    this.repositories.push(repository);
-    return repository;
+    this.repositories.push(repo);
+    return repo;
+  }
+
+  repositoryNamed(asked: string): Repository | undefined {
+    return this.repositories.find(({ name, formerNames }) =>
+      [name, ...formerNames].some((one) => one.toLowerCase() === asked.toLowerCase()),
+    );
+  }
+
+  /** Also to another owner. The old name redirects. */
+  rename(repo: Repository, name: string): void {
+    repo.formerNames.push(repo.name);
+    repo.name = name;
+  }
+
+  /** Deletes an issue, or transfers it `to` another repository. */
+  removeIssue(repo: Repository, number: number, { by, to }: { by: User; to?: Repository }): void {
+    const issue = found(repo.issues.find((one) => one.number === number));
+    repo.issues = repo.issues.filter((other) => other !== issue);
+    const action = to ? 'transferred' : 'deleted';
+    repo.emit('issues', { action, issue: shapes.issue(repo, issue) }, by);
+    if (!to) return void repo.departed.set(number, 'deleted');
+    const moved = { ...issue, number: to.issues.length + to.departed.size + 1 };
+    to.issues.push(moved);
+    repo.departed.set(number, { url: `${shapes.api(to)}/issues/${moved.number}` });
+  }
+
+  /** After a branch has moved, whether by a push or by a commit made straight in `repo.git`. */
+  pushed(repo: Repository, by: User): void {
+    const emit = (event: string, payload: object): void => repo.emit(event, payload, by);
+    for (const issue of followBranches(repo))
+      announce({ repo, emit }, issue, { action: 'synchronize' });
   }
 
   private application(): express.Express {
@@ -96,89 +126,45 @@ export class GitHubSimulator {
       const bytes = this.attachments.get(params.name);
       response.status(bytes ? 200 : 404).end(bytes);
     });
-
-    app.use(express.json({ type: () => true, limit: '10mb' }));
-    app.get('/user', (request, response) =>
-      this.answer('GET /user', request, response, (user) => shapes.profile(this.url, user)),
-    );
-    app.post('/graphql', (request, response) => {
-      const user = this.userOf(request);
-      if (user) response.json(graphql(request.body, user, this.repositories));
-      else response.status(401).json({ message: 'Bad credentials' });
+    app.get('/_logs/:id', ({ params }, response) => {
+      const jobs = this.repositories.flatMap(({ ci }) => ci.jobs);
+      response.type('text').end(jobs.find(({ id }) => id === Number(params.id))?.log);
     });
-    for (const [route, handle] of Object.entries(ROUTES)) {
-      const [method = '', template = ''] = route.toLowerCase().split(' ');
-      const path = template.replace('{path}', '*path').replace(/\{(\w+)\}/g, ':$1');
-      app[method as 'get'](path, (request, response) =>
-        this.answer(route, request, response, (user) => handle(this.callOf(request, user))),
-      );
-    }
+
+    // Enterprise Server has the same API under /api.
+    const [json, rest] = [express.json({ type: () => true, limit: '10mb' }), express()];
+    app.post(['/graphql', '/api/graphql'], json, (request, response) =>
+      this.serveGraphql(request, response),
+    );
+    new RestApi(this).mount(rest);
+    app.use('/api/v3', json, rest).use(json, rest);
     return app.use((_request, response) => response.status(404).json({ message: 'Not Found' }));
   }
 
-  private answer(
-    route: string,
-    request: Request,
-    response: Response,
-    handle: (user: User) => object,
-  ): void {
-    const user = this.userOf(request);
-    const fault = this.faults.take(route, `${request.path} ${JSON.stringify(request.body)}`);
-    let status = request.method === 'POST' && !route.endsWith('/reviews') ? 201 : 200;
-    let body: object = {};
-    try {
-      if (!user) throw new Refused(401, 'Bad credentials');
-      if (!fault || fault.afterWrite) body = handle(user);
-      if (fault) throw new Refused(fault.status, fault.message ?? 'Server Error');
-      if (Array.isArray(body)) body = this.pageOf(body, request, response);
-    } catch (error) {
-      if (!(error instanceof Refused)) throw error;
-      [status, body] = [error.status, { message: error.message }];
-    }
-    this.onExchange({ route, login: user?.login ?? '', status, body });
-    response.status(status).set(fault?.headers).json(body);
-  }
-
-  private callOf(request: Request, user: User): Call {
-    const repo = found(this.repositoryOf(request));
-    const params = Object.fromEntries(
-      Object.entries(request.params).map(([name, value]) => [name, [value].flat().join('/')]),
+  private serveGraphql(request: Request, response: Response): void {
+    const caller = this.accounts.callerOf(request.get('authorization'));
+    if (!caller) return void response.status(401).json({ message: 'Bad credentials' });
+    const asked = JSON.stringify(request.body);
+    const fault = this.faults.take('graphql', asked);
+    if (fault?.status) return void response.status(fault.status).json({ message: fault.message });
+    const visible = this.repositories.filter((repo) => canSee(caller, repo));
+    response.json(
+      asked.includes('userContentEdits')
+        ? editHistory(request.body, visible)
+        : graphql(request.body, caller.user, visible),
     );
-    const emit: Call['emit'] = (event, payload) =>
-      this.webhooks.emit(event, {
-        ...payload,
-        repository: shapes.repository(repo),
-        sender: shapes.user(this.url, user),
-      });
-    return {
-      repo,
-      user,
-      params,
-      emit,
-      query: request.query as Call['query'],
-      body: request.body,
-      users: this.users,
-      nextId: () => ++this.lastId,
-    };
-  }
-
-  private pageOf(items: unknown[], request: Request, response: Response): unknown[] {
-    const size = Math.min(Number(request.query.per_page) || 30, 100);
-    const page = Number(request.query.page) || 1;
-    const next = new URL(request.originalUrl, this.url);
-    next.searchParams.set('page', String(page + 1));
-    if (page * size < items.length) response.links({ next: next.href });
-    return items.slice((page - 1) * size, page * size);
   }
 
   private async serveGit(request: Request, response: Response): Promise<void> {
-    const repo = this.repositoryOf(request);
-    const user = this.userOf(request);
+    const { owner, repo: name } = request.params;
+    const repo = this.repositoryNamed(`${String(owner)}/${String(name)}`);
+    const caller = this.accounts.callerOf(request.get('authorization'));
     const pushing = request.originalUrl.includes('git-receive-pack');
-    const unknown = !user && (pushing || request.get('authorization'));
+    const unknown = !caller && (pushing || request.get('authorization'));
+    const mayPush = repo && caller && repo.writers.has(caller.user) && canSee(caller, repo);
     const refusal =
       this.faults.take('git', request.originalUrl)?.status ??
-      (!repo ? 404 : unknown ? 401 : pushing && user && !repo.writers.has(user) ? 403 : null);
+      (!repo ? 404 : unknown ? 401 : pushing && !mayPush ? 403 : null);
     if (refusal || !repo)
       return void response
         .status(refusal ?? 404)
@@ -187,21 +173,8 @@ export class GitHubSimulator {
 
     await repo.git.serve(request, response, {
       path: request.path.replace(/^.*?\.git(?=\/)/, ''),
-      user: user?.login ?? '',
+      user: caller?.user.login ?? '',
     });
-    if (pushing && request.method === 'POST') followBranches(repo);
-  }
-
-  private repositoryOf({ params: { owner, repo } }: Request): Repository | undefined {
-    return this.repositories.find(
-      ({ name }) => name.toLowerCase() === `${String(owner)}/${String(repo)}`.toLowerCase(),
-    );
-  }
-
-  private userOf(request: Request): User | undefined {
-    const [scheme, credentials = ''] = request.get('authorization')?.split(' ') ?? [];
-    const offered =
-      scheme === 'Basic' ? Buffer.from(credentials, 'base64').toString().split(':') : [credentials];
-    return this.users.find(({ token }) => offered.includes(token));
+    if (caller && pushing && request.method === 'POST') this.pushed(repo, caller.user);
   }
 }

@@ -1,3 +1,4 @@
+import type { Ci } from './ci.js';
 import type { BareRepository } from './git.js';
 
 export interface User {
@@ -13,6 +14,8 @@ export interface Comment {
   body: string;
   createdAt: string;
   updatedAt: string;
+  /** Every version of the text, oldest first, once it has been edited. A deleted one has no body. */
+  revisions: { editor: User; body: string | null; at: string }[];
 }
 
 export interface InlineComment extends Comment {
@@ -41,9 +44,19 @@ export interface Pull {
   /** Branch protection is not yet satisfied, so auto-merge has something to wait for. */
   awaitsRequirements?: boolean;
   autoMerge?: { by: User; method: string };
+  mergeability?: { of: string; clean?: boolean };
   reviewers: User[];
   reviews: Review[];
   inline: InlineComment[];
+}
+
+export interface IssueEvent {
+  id: number;
+  event: 'assigned' | 'labeled' | 'closed' | 'reopened';
+  actor: User;
+  assignee?: User;
+  label?: string;
+  createdAt: string;
 }
 
 export interface Issue extends Comment {
@@ -51,6 +64,9 @@ export interface Issue extends Comment {
   title: string;
   closedAt: string | null;
   locked: boolean;
+  labels: string[];
+  assignees: User[];
+  events: IssueEvent[];
   comments: Comment[];
   pull: Pull | null;
 }
@@ -60,11 +76,17 @@ export type PullIssue = Issue & { pull: Pull };
 export interface Repository {
   id: number;
   name: string;
+  formerNames: string[];
   /** The simulator's address, which every link starts with. */
   origin: string;
   writers: Set<User>;
   issues: Issue[];
+  /** The numbers of issues that are no longer here, and what became of each. */
+  departed: Map<number, 'deleted' | { url: string }>;
   git: BareRepository;
+  ci: Ci;
+  /** Sends a webhook, with the repository and the sender added. The default sender is CI. */
+  emit: (event: string, payload: object, sender?: User) => void;
 }
 
 export const DEFAULT_BRANCH = 'main';
@@ -82,8 +104,9 @@ export function headRef({ fork, head }: Pick<Pull, 'fork' | 'head'>): string {
   return fork ? `refs/forks/${fork.login}/${head}` : `refs/heads/${head}`;
 }
 
-/** Open pull requests follow their branches. */
-export function followBranches({ issues, git }: Repository): void {
+/** Open pull requests follow their branches. Gives those that moved. */
+export function followBranches({ issues, git }: Repository): PullIssue[] {
+  const moved: PullIssue[] = [];
   for (const issue of issues.filter(isPull).filter(({ closedAt }) => !closedAt)) {
     const { pull } = issue;
     const head = git.resolve(headRef(pull)) ?? pull.headCommit;
@@ -91,5 +114,7 @@ export function followBranches({ issues, git }: Repository): void {
     git.run('update-ref', `refs/pull/${issue.number}/head`, head);
     pull.headCommit = head;
     issue.updatedAt = now();
+    moved.push(issue);
   }
+  return moved;
 }

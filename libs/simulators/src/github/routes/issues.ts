@@ -1,65 +1,86 @@
 import { z } from 'zod';
-import * as shapes from '../shapes.js';
-import { isPull, now, type Issue, type Pull } from '../state.js';
+import * as shapes from '../shapes/index.js';
+import { isPull, now, type Issue, type IssueEvent, type Pull } from '../state.js';
 import {
   bodyOf,
+  inOrder,
   inState,
   issueOf,
   newComment,
   Refused,
   requireWriter,
+  revise,
   type Call,
   type Routes,
 } from './route.js';
 
-const opening = z.object({ title: z.string().min(1), body: z.string().nullish() });
+const opening = z.object({ title: z.string().min(1).max(256), body: z.string().nullish() });
 const edit = opening.partial().extend({ state: z.enum(['open', 'closed']).optional() });
+const names = z.array(z.string().min(1));
 
 export const ISSUES: Routes = {
   'GET /repos/{owner}/{repo}/issues': (call) =>
-    inState(call).map((issue) => shapes.issue(call.repo, issue)),
-  'GET /repos/{owner}/{repo}/issues/comments': ({ repo }) =>
-    repo.issues.flatMap((issue) =>
-      issue.comments.map((comment) => shapes.comment(repo, issue, comment)),
-    ),
+    inOrder(
+      { ...call, query: { direction: 'desc', ...call.query } },
+      inState(call).map((said) => ({ said })),
+    ).map(({ said }) => shapes.issue(call.repo, said)),
+  'GET /repos/{owner}/{repo}/issues/events': ({ repo }) =>
+    repo.issues
+      .flatMap((issue) => issue.events.map((event) => ({ issue, event })))
+      .sort((one, other) => other.event.id - one.event.id)
+      .map(({ issue, event }) => ({
+        ...shapes.issueEvent(repo, event),
+        issue: shapes.issue(repo, issue),
+      })),
   'GET /repos/{owner}/{repo}/issues/{issue_number}': (call) =>
     shapes.issue(call.repo, issueOf(call)),
+  'GET /repos/{owner}/{repo}/issues/{issue_number}/events': (call) =>
+    issueOf(call).events.map((event) => shapes.issueEvent(call.repo, event)),
   'POST /repos/{owner}/{repo}/issues': (call) => shapes.issue(call.repo, open(call, null)),
   'PATCH /repos/{owner}/{repo}/issues/{issue_number}': (call) =>
     shapes.issue(call.repo, update(call, issueOf(call))),
 
-  'GET /repos/{owner}/{repo}/issues/{issue_number}/comments': (call) => {
+  'POST /repos/{owner}/{repo}/issues/{issue_number}/labels': (call) => {
     const issue = issueOf(call);
-    return issue.comments.map((comment) => shapes.comment(call.repo, issue, comment));
+    requireWriter(call);
+    for (const label of bodyOf(call, z.object({ labels: names })).labels) {
+      if (issue.labels.includes(label)) continue;
+      issue.labels.push(label);
+      record(call, issue, { event: 'labeled', label });
+    }
+    return issue.labels.map((name) => shapes.label(call.repo, name));
   },
-  'POST /repos/{owner}/{repo}/issues/{issue_number}/comments': (call) => {
-    const { repo, user, emit } = call;
+  'POST /repos/{owner}/{repo}/issues/{issue_number}/assignees': (call) => {
     const issue = issueOf(call);
-    if (issue.locked && !repo.writers.has(user))
-      throw new Refused(403, 'Unable to create comment because issue is locked.');
-    const said = newComment(call, bodyOf(call, z.object({ body: z.string().trim().min(1) })).body);
-    issue.comments.push(said);
-    issue.updatedAt = now();
-    const comment = shapes.comment(repo, issue, said);
-    emit('issue_comment', { action: 'created', issue: shapes.issue(repo, issue), comment });
-    return comment;
+    requireWriter(call);
+    const { assignees } = bodyOf(call, z.object({ assignees: names }));
+    // Whoever cannot be assigned is left out in silence.
+    for (const assignee of call.repo.writers) {
+      if (!assignees.includes(assignee.login) || assignee.type === 'Bot') continue;
+      if (issue.assignees.includes(assignee)) continue;
+      issue.assignees.push(assignee);
+      record(call, issue, { event: 'assigned', assignee });
+    }
+    return shapes.issue(call.repo, issue);
   },
 };
 
 export function open<Kind extends Pull | null>(call: Call, pull: Kind): Issue & { pull: Kind } {
   const { title, body } = bodyOf(call, opening);
-  const number = (call.repo.issues.at(-1)?.number ?? 0) + 1;
   const issue = {
     ...newComment(call, body ?? ''),
-    number,
+    number: call.repo.issues.length + call.repo.departed.size + 1,
     title,
     closedAt: null,
     locked: false,
+    labels: [],
+    assignees: [],
+    events: [],
     comments: [],
     pull,
   };
   call.repo.issues.push(issue);
-  announce(call, issue, 'opened');
+  announce(call, issue, { action: 'opened' });
   return issue;
 }
 
@@ -67,12 +88,12 @@ export function update<Subject extends Issue>(call: Call, issue: Subject): Subje
   requireWriter(call, { orAuthor: issue.user });
   const { title, body, state } = bodyOf(call, edit);
   if (title !== undefined || body !== undefined) {
-    Object.assign(issue, {
-      title: title ?? issue.title,
-      body: body ?? issue.body,
-      updatedAt: now(),
-    });
-    announce(call, issue, 'edited');
+    const changes = {
+      ...(title !== undefined && { title: { from: issue.title } }),
+      ...(body != null && body !== issue.body && revise(call, issue, body)),
+    };
+    Object.assign(issue, { title: title ?? issue.title, updatedAt: now() });
+    announce(call, issue, { action: 'edited', changes });
   }
   if (state === 'open' && issue.pull?.merge)
     throw new Refused(422, 'Validation Failed: a merged pull request cannot be reopened');
@@ -82,13 +103,28 @@ export function update<Subject extends Issue>(call: Call, issue: Subject): Subje
 
 export function setState(call: Call, issue: Issue, state: 'open' | 'closed'): void {
   if ((state === 'closed') === (issue.closedAt !== null)) return;
-  issue.updatedAt = now();
-  issue.closedAt = state === 'closed' ? issue.updatedAt : null;
-  announce(call, issue, state === 'closed' ? 'closed' : 'reopened');
+  issue.closedAt = state === 'closed' ? now() : null;
+  record(call, issue, { event: state === 'closed' ? 'closed' : 'reopened' });
 }
 
-function announce({ repo, emit }: Call, issue: Issue, action: string): void {
+function record(
+  call: Call,
+  issue: Issue,
+  what: Pick<IssueEvent, 'event' | 'label' | 'assignee'>,
+): void {
+  issue.updatedAt = now();
+  const event = { ...what, id: call.nextId(), actor: call.user, createdAt: issue.updatedAt };
+  issue.events.push(event);
+  const { label, assignee } = shapes.issueEvent(call.repo, event);
+  announce(call, issue, { action: what.event, label, assignee });
+}
+
+export function announce(
+  { repo, emit }: Pick<Call, 'repo' | 'emit'>,
+  issue: Issue,
+  what: object,
+): void {
   if (isPull(issue))
-    emit('pull_request', { action, number: issue.number, pull_request: shapes.pull(repo, issue) });
-  else emit('issues', { action, issue: shapes.issue(repo, issue) });
+    emit('pull_request', { ...what, number: issue.number, pull_request: shapes.pull(repo, issue) });
+  else emit('issues', { ...what, issue: shapes.issue(repo, issue) });
 }

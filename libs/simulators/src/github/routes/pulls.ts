@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import * as shapes from '../shapes.js';
+import * as shapes from '../shapes/index.js';
 import { DEFAULT_BRANCH, headRef, isPull, type PullIssue } from '../state.js';
 import { open, setState, update } from './issues.js';
 import {

@@ -1,13 +1,42 @@
 import { basename } from 'node:path';
-import * as shapes from '../shapes.js';
+import * as shapes from '../shapes/index.js';
 import { DEFAULT_BRANCH } from '../state.js';
 import { found, type Routes } from './route.js';
 
 export const REPOS: Routes = {
-  'GET /repos/{owner}/{repo}': ({ repo, user }) => ({
+  'GET /repos/{owner}/{repo}': ({ repo, user, installation }) => ({
     ...shapes.repository(repo),
-    permissions: { admin: false, pull: true, push: repo.writers.has(user) },
+    // These are a user's permissions. An installation has none, whatever it may do.
+    permissions: {
+      admin: false,
+      pull: !installation,
+      push: !installation && repo.writers.has(user),
+    },
   }),
+
+  'GET /repos/{owner}/{repo}/git/ref/{ref}': ({ repo, params: { path = '' } }) => {
+    const sha = found(repo.git.resolve(`refs/${path}`));
+    const url = `${shapes.api(repo)}/git/commits/${sha}`;
+    return { ref: `refs/${path}`, node_id: sha, url, object: { type: 'commit', sha, url } };
+  },
+
+  'GET /repos/{owner}/{repo}/commits': ({ repo, query: { sha: from = DEFAULT_BRANCH } }) =>
+    repo.git
+      .run('rev-list', '--parents', found(repo.git.resolve(from)))
+      .split('\n')
+      .map((line) => {
+        const [sha = '', ...parents] = line.split(' ');
+        const url = `${shapes.api(repo)}/commits/${sha}`;
+        const nobody = { author: null, committer: null };
+        return {
+          ...nobody,
+          sha,
+          node_id: sha,
+          ...shapes.each('url html_url comments_url', () => url),
+          commit: { ...nobody, url, message: '', comment_count: 0, tree: { sha, url } },
+          parents: parents.map((parent) => ({ sha: parent, url })),
+        };
+      }),
 
   'GET /repos/{owner}/{repo}/collaborators/{username}/permission': ({ repo, users, params }) => {
     const person = found(
@@ -42,22 +71,18 @@ export const REPOS: Routes = {
     const bytes = Buffer.from(repo.git.run('show', sha));
     const url = encodeURI(`${shapes.api(repo)}/contents/${path}`);
     return {
-      ...{
-        type: 'file',
-        name: basename(path),
-        path,
-        sha,
-        size: bytes.length,
-        encoding: 'base64',
-        content: bytes.toString('base64'),
-      },
-      ...{
-        url,
-        git_url: url,
-        html_url: url,
-        download_url: url,
-        _links: { self: url, git: url, html: url },
-      },
+      type: 'file',
+      name: basename(path),
+      path,
+      sha,
+      size: bytes.length,
+      encoding: 'base64',
+      content: bytes.toString('base64'),
+      url,
+      git_url: url,
+      html_url: url,
+      download_url: url,
+      _links: { self: url, git: url, html: url },
     };
   },
 };

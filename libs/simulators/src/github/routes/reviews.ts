@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import * as shapes from '../shapes.js';
-import { isPull, now, type InlineComment, type PullIssue, type Review } from '../state.js';
+import * as shapes from '../shapes/index.js';
+import { now, type InlineComment, type PullIssue, type Review } from '../state.js';
 import { bodyOf, found, newComment, pullOf, Refused, type Call, type Routes } from './route.js';
 
 const STATES = {
@@ -25,12 +25,6 @@ const submission = z.object({
 });
 
 export const REVIEWS: Routes = {
-  'GET /repos/{owner}/{repo}/pulls/comments': ({ repo }) =>
-    repo.issues
-      .filter(isPull)
-      .flatMap((issue) =>
-        issue.pull.inline.map((comment) => shapes.inlineComment(repo, issue, comment)),
-      ),
   'GET /repos/{owner}/{repo}/pulls/{pull_number}/reviews': (call) =>
     pullOf(call).pull.reviews.map((review) => shapes.review(call.repo, pullOf(call), review)),
   'GET /repos/{owner}/{repo}/pulls/{pull_number}/comments': (call) =>

@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import type { Caller } from '../accounts.js';
 import {
   isPull,
   now,
@@ -11,9 +12,8 @@ import {
 
 const LONGEST_BODY_BYTES = 262_144;
 
-export interface Call {
+export interface Call extends Caller {
   repo: Repository;
-  user: User;
   params: Record<string, string | undefined>;
   query: Record<string, string | undefined>;
   body: unknown;
@@ -30,6 +30,7 @@ export class Refused extends Error {
   constructor(
     readonly status: number,
     message: string,
+    readonly location?: string,
   ) {
     super(message);
   }
@@ -69,7 +70,30 @@ export function pullOf(call: Call): PullIssue {
 export function newComment({ user, nextId }: Call, body: string): Comment {
   if (Buffer.byteLength(body) > LONGEST_BODY_BYTES)
     throw new Refused(422, 'Validation Failed: body is too long (maximum is 65536 characters)');
-  return { id: nextId(), user, body, createdAt: now(), updatedAt: now() };
+  const at = now();
+  return { id: nextId(), user, body, createdAt: at, updatedAt: at, revisions: [] };
+}
+
+/** Gives the `changes` of the webhook. */
+export function revise({ user }: Call, said: Comment, body: string): object {
+  const from = said.body;
+  if (said.revisions.length === 0)
+    said.revisions.push({ editor: said.user, body: from, at: said.createdAt });
+  Object.assign(said, { body, updatedAt: now() });
+  said.revisions.push({ editor: user, body, at: said.updatedAt });
+  return { body: { from } };
+}
+
+/** Applies a list's `since`, `sort` and `direction`. */
+export function inOrder<Entry extends { said: Comment }>({ query }: Call, all: Entry[]): Entry[] {
+  const { since, sort, direction } = query;
+  const time = sort === 'updated' ? 'updatedAt' : 'createdAt';
+  const sorted = all
+    .filter(({ said }) => !since || new Date(said.updatedAt) >= new Date(since))
+    .sort(
+      ({ said: one }, { said: other }) => one[time].localeCompare(other[time]) || one.id - other.id,
+    );
+  return direction === 'desc' ? sorted.reverse() : sorted;
 }
 
 export function inState(call: Call): Issue[] {

@@ -1,0 +1,132 @@
+import * as shapes from './shapes/index.js';
+import { isPull, now, type Repository } from './state.js';
+
+export type Conclusion =
+  'success' | 'failure' | 'neutral' | 'skipped' | 'cancelled' | 'timed_out' | 'action_required';
+
+/** One run of an Actions workflow, which is also a check suite. */
+export interface Run {
+  id: number;
+  workflow: string;
+  sha: string;
+  branch: string | null;
+}
+
+/** One attempt at a job, which is also a check run. */
+export interface Job {
+  id: number;
+  run: Run;
+  name: string;
+  conclusion: Conclusion | null;
+  /** Null once it has expired. */
+  log: string | null;
+  updatedAt: string;
+}
+
+export interface Status {
+  id: number;
+  sha: string;
+  context: string;
+  state: 'pending' | 'success' | 'failure' | 'error';
+  description: string;
+  updatedAt: string;
+}
+
+export interface JobName {
+  name?: string;
+  workflow?: string;
+}
+
+/** A repository's CI. Nothing runs: whoever holds it says how each check goes, on any revision. */
+export class Ci {
+  readonly runs: Run[] = [];
+  readonly statuses: Status[] = [];
+  /** Each job that was run again through the API. Its new attempt waits for `finish`. */
+  readonly reruns: { sha: string; name: string }[] = [];
+  readonly jobs: Job[] = [];
+
+  constructor(
+    private readonly repo: () => Repository,
+    private readonly nextId: () => number,
+  ) {}
+
+  start(revision: string, { name = 'test', workflow = 'CI' }: JobName = {}): Job {
+    const run = this.runOn(this.shaOf(revision), workflow);
+    const running = this.jobsOf(run).find((job) => job.name === name && !job.conclusion);
+    if (running) return running;
+    const job = { id: this.nextId(), run, name, conclusion: null, log: '', updatedAt: now() };
+    this.jobs.push(job);
+    return job;
+  }
+
+  /** Ends the attempt that is running, or else makes a new one. */
+  finish(
+    revision: string,
+    conclusion: Conclusion,
+    { log = '', ...which }: JobName & { log?: string | null } = {},
+  ): Job {
+    const job = Object.assign(this.start(revision, which), { conclusion, log, updatedAt: now() });
+    const repo = this.repo();
+    const action = 'completed';
+    repo.emit('check_run', { action, check_run: shapes.checkRun(repo, job) });
+    if (this.jobsOf(job.run).every((one) => one.conclusion)) {
+      repo.emit('check_suite', { action, check_suite: shapes.checkSuite(job.run) });
+      repo.emit('workflow_run', { action, workflow_run: shapes.workflowRun(repo, job.run) });
+    }
+    return job;
+  }
+
+  /** A commit status, as CI outside GitHub reports. */
+  report(
+    revision: string,
+    state: Status['state'],
+    { context = 'build', description = '' } = {},
+  ): void {
+    const sha = this.shaOf(revision);
+    this.statuses.push({ id: this.nextId(), sha, context, state, description, updatedAt: now() });
+    const branch = this.branchOf(sha);
+    this.repo().emit('status', { sha, context, state, branches: branch ? [{ name: branch }] : [] });
+  }
+
+  /** The newest attempt at each. */
+  jobsOf(run: Run): Job[] {
+    const attempts = this.jobs.filter((job) => job.run === run);
+    return [...new Map(attempts.map((job) => [job.name, job])).values()];
+  }
+
+  /** False if the run is not over, or nothing in it failed. */
+  rerunFailed(run: Run): boolean {
+    const jobs = this.jobsOf(run);
+    const failed = jobs.filter(({ conclusion }) =>
+      ['failure', 'timed_out', 'cancelled'].includes(conclusion ?? ''),
+    );
+    if (failed.length === 0 || jobs.some(({ conclusion }) => !conclusion)) return false;
+    for (const { name } of failed) {
+      this.start(run.sha, { name, workflow: run.workflow });
+      this.reruns.push({ sha: run.sha, name });
+    }
+    return true;
+  }
+
+  private runOn(sha: string, workflow: string): Run {
+    const known = this.runs.find((run) => run.sha === sha && run.workflow === workflow);
+    if (known) return known;
+    const run = { id: this.nextId(), workflow, sha, branch: this.branchOf(sha) };
+    this.runs.push(run);
+    return run;
+  }
+
+  private shaOf(revision: string): string {
+    return this.repo().git.run('rev-parse', '--verify', `${revision}^{commit}`);
+  }
+
+  /** GitHub names no branch for a commit of a fork. */
+  private branchOf(sha: string): string | null {
+    const { git, issues } = this.repo();
+    const pull = issues.filter(isPull).find((issue) => issue.pull.headCommit === sha)?.pull;
+    if (pull) return pull.fork ? null : pull.head;
+    return (
+      git.run('branch', '--points-at', sha, '--format=%(refname:short)').split('\n')[0] || null
+    );
+  }
+}

@@ -1,0 +1,52 @@
+import type { Caller } from './accounts.js';
+
+const LIMIT = 5000;
+
+interface Window {
+  used: number;
+  /** In seconds since 1970. */
+  reset: number;
+}
+
+/** The primary rate limit, which each user and each installation has for itself. */
+export class Quotas {
+  private readonly windows = new Map<object, Window>();
+
+  used(caller: Caller): number {
+    return this.windowOf(caller).used;
+  }
+
+  isSpent(caller: Caller): boolean {
+    return this.used(caller) >= LIMIT;
+  }
+
+  charge(caller: Caller): void {
+    this.windowOf(caller).used += 1;
+  }
+
+  /** Spends all that is left, until a reset that is at least this far off. Gives its time. */
+  exhaust({ user, installation }: Caller, seconds: number): Date {
+    const reset = Math.ceil(Date.now() / 1000 + seconds);
+    this.windows.set(installation ?? user, { used: LIMIT, reset });
+    return new Date(reset * 1000);
+  }
+
+  headers(caller: Caller): Record<string, number> {
+    const { used, reset } = this.windowOf(caller);
+    return {
+      'x-ratelimit-limit': LIMIT,
+      'x-ratelimit-used': used,
+      'x-ratelimit-remaining': LIMIT - used,
+      'x-ratelimit-reset': reset,
+    };
+  }
+
+  private windowOf({ user, installation }: Caller): Window {
+    const seconds = Date.now() / 1000;
+    const current = this.windows.get(installation ?? user);
+    if (current && current.reset > seconds) return current;
+    const next = { used: 0, reset: Math.ceil(seconds) + 3600 };
+    this.windows.set(installation ?? user, next);
+    return next;
+  }
+}

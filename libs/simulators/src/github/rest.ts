@@ -1,0 +1,123 @@
+import { createHash } from 'node:crypto';
+import type { Express, Request, Response } from 'express';
+import { canSee, type Caller } from './accounts.js';
+import { AS_APP, AS_USER, type AccountCall } from './routes/accounts.js';
+import { CHECKS } from './routes/checks.js';
+import { COMMENTS } from './routes/comments.js';
+import { ISSUES } from './routes/issues.js';
+import { PULLS } from './routes/pulls.js';
+import { REPOS } from './routes/repos.js';
+import { REVIEWS } from './routes/reviews.js';
+import { found, Refused, type Call } from './routes/route.js';
+import type { GitHubSimulator } from './simulator.js';
+
+const IN_REPOSITORY = { ...REPOS, ...COMMENTS, ...ISSUES, ...REVIEWS, ...PULLS, ...CHECKS };
+export const GITHUB_ROUTES = [AS_USER, AS_APP, IN_REPOSITORY].flatMap(Object.keys);
+
+export interface Exchange {
+  route: string;
+  login: string;
+  status: number;
+  body: unknown;
+}
+
+/** What every route has in common: credentials, faults, the quota, redirects, pages and ETags. */
+export class RestApi {
+  constructor(private readonly github: GitHubSimulator) {}
+
+  mount(app: Express): void {
+    for (const route of GITHUB_ROUTES) {
+      const [method = '', template = ''] = route.toLowerCase().split(' ');
+      const path = template
+        .replace(/\{path\}|(?<=git\/ref\/)\{ref\}/, '*path')
+        .replace(/\{(\w+)\}/g, ':$1');
+      app[method as 'get'](path, (request, response) => this.answer(route, request, response));
+    }
+  }
+
+  private answer(route: string, request: Request, response: Response): void {
+    const { accounts, faults, quotas } = this.github;
+    const caller = accounts.callerOf(request.get('authorization'));
+    const limited = caller && quotas.isSpent(caller);
+    const fault = faults.take(route, `${request.path} ${JSON.stringify(request.body)}`);
+    let status = successOf(route);
+    let body: object = {};
+    try {
+      if (limited) throw new Refused(403, 'API rate limit exceeded');
+      if (!fault || fault.afterWrite || fault.rewrite) body = this.handle(route, request, caller);
+      if (fault?.status) throw new Refused(fault.status, fault.message ?? 'Server Error');
+      if (Array.isArray(body)) body = this.pageOf(body, request, response);
+    } catch (error) {
+      if (!(error instanceof Refused)) throw error;
+      [status, body] = [error.status, { message: error.message }];
+      if (error.location) response.location(error.location);
+    }
+
+    const json = JSON.stringify(fault?.rewrite ? fault.rewrite(body) : body);
+    if (request.method === 'GET' && status === 200) {
+      const etag = `W/"${createHash('sha256').update(json).digest('hex')}"`;
+      response.set({ etag });
+      if (request.get('if-none-match') === etag) status = 304;
+    }
+    if (caller && !limited && status !== 304) quotas.charge(caller);
+    this.github.onExchange({ route, login: caller?.user.login ?? '', status, body });
+    response.status(status).set({ ...(caller && quotas.headers(caller)), ...fault?.headers });
+    response.type('json').end(json);
+  }
+
+  private handle(route: string, request: Request, caller: Caller | undefined): object {
+    const { accounts, repositories, url: origin } = this.github;
+    const params = Object.fromEntries(
+      Object.entries(request.params).map(([name, value]) => [name, [value].flat().join('/')]),
+    );
+    const asked = `${String(params.owner)}/${String(params.repo)}`;
+    const repo = this.github.repositoryNamed(asked);
+    if (repo && repo.name.toLowerCase() !== asked.toLowerCase()) {
+      const location = origin + request.originalUrl.replace(asked, repo.name);
+      throw new Refused(request.method === 'GET' ? 301 : 307, 'Moved Permanently', location);
+    }
+
+    const query = request.query as Call['query'];
+    const call: AccountCall = { origin, accounts, repositories, repo, params, query };
+    const [asApp, asUser] = [AS_APP[route], AS_USER[route]];
+    if (asApp) {
+      const app = accounts.appOf(request.get('authorization'));
+      if (!app) throw new Refused(401, 'A JSON web token could not be decoded');
+      return asApp(call, app);
+    }
+    if (!caller) throw new Refused(401, 'Bad credentials');
+    if (asUser) return asUser(call, caller);
+
+    const visible = found(repo && canSee(caller, repo) ? repo : null);
+    const departed = visible.departed.get(Number(params.issue_number));
+    if (departed === 'deleted') throw new Refused(410, 'This issue was deleted');
+    if (departed) {
+      const rest = request.originalUrl.replace(/^.*?\/issues\/\d+/, '');
+      throw new Refused(301, 'Moved Permanently', departed.url + rest);
+    }
+    return found(IN_REPOSITORY[route])({
+      ...caller,
+      repo: visible,
+      params,
+      query,
+      body: request.body,
+      users: accounts.users,
+      nextId: this.github.nextId,
+      emit: (event, payload) => visible.emit(event, payload, caller.user),
+    });
+  }
+
+  private pageOf(items: unknown[], request: Request, response: Response): unknown[] {
+    const size = Math.min(Number(request.query.per_page) || 30, 100);
+    const page = Number(request.query.page) || 1;
+    const next = new URL(request.originalUrl, this.github.url);
+    next.searchParams.set('page', String(page + 1));
+    if (page * size < items.length) response.links({ next: next.href });
+    return items.slice((page - 1) * size, page * size);
+  }
+}
+
+function successOf(route: string): number {
+  if (route.startsWith('DELETE')) return 204;
+  return route.startsWith('POST') && !/\/(reviews|labels)$/.test(route) ? 201 : 200;
+}

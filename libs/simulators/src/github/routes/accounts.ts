@@ -1,0 +1,72 @@
+import type { Accounts, App, Caller, Installation } from '../accounts.js';
+import * as shapes from '../shapes/index.js';
+import type { Issue, Repository, User } from '../state.js';
+import { found, Refused, type Call } from './route.js';
+
+/** A request that is about no one repository, or is made by an App as itself. */
+export interface AccountCall extends Pick<Call, 'params' | 'query'> {
+  origin: string;
+  accounts: Accounts;
+  repositories: Repository[];
+  repo: Repository | undefined;
+}
+
+export const AS_USER: Record<string, (call: AccountCall, caller: Caller) => object> = {
+  'GET /user': ({ origin }, caller) => shapes.profile(origin, personOf(caller)),
+  'GET /users/{username}': ({ origin, accounts, params }) =>
+    shapes.profile(origin, found(accounts.users.find(({ login }) => login === params.username))),
+
+  'GET /notifications': ({ repositories, query: { since = '' } }, caller) => {
+    const user = personOf(caller);
+    return repositories
+      .flatMap((repo) => repo.issues.map((issue) => ({ repo, issue })))
+      .filter(
+        ({ issue }) => notifies(issue, user) && !(new Date(issue.updatedAt) < new Date(since)),
+      )
+      .sort((one, other) => other.issue.updatedAt.localeCompare(one.issue.updatedAt))
+      .map(({ repo, issue }) => shapes.notification(repo, issue));
+  },
+};
+
+export const AS_APP: Record<string, (call: AccountCall, app: App) => object> = {
+  'GET /app': ({ origin }, app) => shapes.app(origin, app),
+  'GET /app/installations': (call, app) =>
+    installationsOf(call, app).map((one) => shapes.installation(call.origin, one)),
+  'GET /repos/{owner}/{repo}/installation': (call, app) =>
+    shapes.installation(
+      call.origin,
+      found(
+        installationsOf(call, app).find(({ repositories }) =>
+          repositories.includes(found(call.repo)),
+        ),
+      ),
+    ),
+  'POST /app/installations/{installation_id}/access_tokens': (call, app) => {
+    const { token, expiresAt } = call.accounts.issueToken(
+      found(
+        installationsOf(call, app).find(({ id }) => id === Number(call.params.installation_id)),
+      ),
+    );
+    return {
+      token,
+      expires_at: new Date(expiresAt).toISOString(),
+      permissions: shapes.PERMISSIONS,
+    };
+  },
+};
+
+function installationsOf({ accounts }: AccountCall, app: App): Installation[] {
+  return accounts.installations.filter((installation) => installation.app === app);
+}
+
+function personOf({ user, installation }: Caller): User {
+  if (installation) throw new Refused(403, 'Resource not accessible by integration');
+  return user;
+}
+
+function notifies(issue: Issue, user: User): boolean {
+  return (
+    issue.assignees.includes(user) ||
+    [issue, ...issue.comments].some(({ body }) => body.includes(`@${user.login}`))
+  );
+}
