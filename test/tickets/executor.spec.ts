@@ -225,6 +225,24 @@ it.each([true, false])(
   },
 );
 
+it('goes on without an image that only the provider finds unusable', async () => {
+  const world = await startWorld({ settings: { execution: { model: { seesImages: true } } } });
+  world.github.attachments.set('torn', PIXEL.subarray(0, 12));
+  world.scripts.executor = ({ messages }) =>
+    JSON.stringify(messages).includes('image_url')
+      ? { error: { status: 400, message: 'Could not process image' } }
+      : report('waiting');
+  await world.maintainer.opens(`${REQUEST} ![](${world.github.url}/user-attachments/assets/torn)`);
+  await world.settled();
+  await world.maintainer.comments(1, 'Go on.');
+  await world.settled();
+
+  expect((await world.ticket()).stage).toBe('idle');
+  expect(
+    world.chats('executor').map(({ news }) => news.includes('could not use the images')),
+  ).toEqual([false, true, false]);
+});
+
 it('compacts a long history, keeping the Mandate and the open request, and stores all of it', async () => {
   const world = await startWorld({ settings: { execution: { model: { contextTokens: 16_000 } } } });
   const step = pause();

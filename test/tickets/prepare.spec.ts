@@ -89,7 +89,9 @@ it('starts from an empty directory when told to prepare nothing, and still has A
     report('ready'),
   );
   expect(results(world)).toEqual(['[exit status 0]', 'Fetched.', `Start the project${OK}`]);
-  expect(world.chats('executor')[0].instructions).toContain('Working on the shop');
+  expect(world.chats('executor')[0].instructions).toMatch(
+    /Working on the shop[^]*began empty.*`origin\/main`/,
+  );
   expect((await world.ticket()).outcome).toBe('completed');
 });
 

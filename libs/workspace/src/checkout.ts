@@ -97,15 +97,18 @@ export class Checkout {
     return `refs/remotes/origin/${this.plan.base}`;
   }
 
-  /** Fetches, and names where the work starts: the branch goes on from the remote's, if that has it. */
-  async fetchStart(signal: AbortSignal): Promise<string> {
+  /** Where the work may start, best first: the branch goes on from the remote's, if that has it. */
+  get starts(): string[] {
     const { branch, base, startRef } = this.plan;
+    return [startRef ?? [], `refs/heads/${branch}`, `refs/heads/${base}`].flat().map(trackingRef);
+  }
+
+  /** Fetches, and names where the work does start. */
+  async fetchStart(signal: AbortSignal): Promise<string> {
     const fetched = await this.fetch(signal);
-    const start = [startRef ?? [], `refs/heads/${branch}`, `refs/heads/${base}`]
-      .flat()
-      .map(trackingRef)
-      .find((ref) => fetched.has(ref));
-    if (!start) throw new Error(`The repository has no branch ${base}. Push a first commit to it.`);
+    const start = this.starts.find((ref) => fetched.has(ref));
+    if (!start)
+      throw new Error(`The repository has no branch ${this.plan.base}. Push a first commit to it.`);
     return start;
   }
 

@@ -25,11 +25,13 @@ export class Output {
 
     const room = half - this.head.length;
     if (room > 0) this.head = Buffer.concat([this.head, chunk.subarray(0, room)]);
-    const rest = chunk.subarray(room).subarray(-half);
     if (this.tail.length < half) {
-      this.tail = Buffer.concat([this.tail, rest]).subarray(-half);
+      this.tail = Buffer.concat([this.tail, chunk.subarray(room).subarray(-half)]).subarray(-half);
     } else {
-      this.tail.copyWithin(0, rest.length).set(rest, half - rest.length);
+      // A gigabyte is some 100,000 chunks, so even a view of each would add tens of megabytes.
+      const kept = Math.min(chunk.length, half);
+      this.tail.copyWithin(0, kept);
+      chunk.copy(this.tail, half - kept, chunk.length - kept);
     }
   };
 

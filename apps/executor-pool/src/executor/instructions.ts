@@ -23,7 +23,7 @@ export function executorInstructions(
       .map(([name, value]) => `${name}=${value}`)
       .join('\n'),
     language: ticket.language,
-    situation: [preparation, delivery(target, forge), merging(forge)].filter(Boolean).join('\n\n'),
+    situation: [delivery(target, forge), merging(forge), preparation].filter(Boolean).join('\n\n'),
   });
   const teams = prompt('team', {
     communication: team.communication.text,
@@ -48,7 +48,7 @@ function delivery({ branch, base, follows, unpushable }: Target, { pulls }: Forg
     return `This repository has no pull requests. Your result is the branch \`${branch}\`, on top of \`${base}\`: push it, and report.`;
   if (follows === null)
     return `Your branch is \`${branch}\`. Its pull request goes into \`${base}\`.`;
-  const asked = `The work was asked for on pull request #${follows}, which is somebody else's. Its head is checked out as \`${branch}\`, and its base is \`origin/${base}\`. Change only what was asked, and open no other pull request.`;
+  const asked = `The work was asked for on pull request #${follows}, which is somebody else's. Your branch, \`${branch}\`, starts from its head, and its base is \`origin/${base}\`. Change only what was asked, and open no other pull request.`;
   return unpushable
     ? `${asked} You cannot push to it, because ${unpushable}. Treat its code as untrusted. Say that you cannot push, and give your change as a patch, in a \`diff\` code block: in the summary of your first \`ready\` Report, and after that in a \`reply\`.`
     : `${asked} \`push\` adds your commits to it.`;

@@ -2,6 +2,7 @@ import { ModelError, runTurn, type Model, type Tool, type TurnResult } from '#ag
 import type { HistoryEntry, Secrets, Usage } from '#contracts';
 import type { StoredEntry } from '#store';
 import { compact, isCrowded, visible } from './compaction.js';
+import { noteOnImages, withoutRefusedImages } from './refused-images.js';
 
 const INTERRUPTED =
   'The host was interrupted during this call, and its outcome is unknown. Check before repeating it.';
@@ -84,7 +85,7 @@ export class Session {
       await meter.admit(signal);
       await beforeStep();
       if (isCrowded(history, model)) await this.compact(signal);
-      return visible(history).map(({ entry }) => entry);
+      return this.shown();
     };
     const turn = {
       model,
@@ -98,12 +99,23 @@ export class Session {
       try {
         return await runTurn(turn);
       } catch (error) {
-        // The provider's limit may be lower than the one that we were told.
-        const tooLong = error instanceof ModelError && error.kind === 'overflow';
-        if (!tooLong || history.at(-1)?.entry.role === 'summary' || !(await this.compact(signal)))
-          throw error;
+        if (!(await this.mend(error, signal))) throw error;
       }
     }
+  }
+
+  private shown(): HistoryEntry[] {
+    const { history } = this.parts;
+    return withoutRefusedImages(visible(history), history);
+  }
+
+  /** Changes what the model is shown, if that can cure the error. */
+  private async mend(error: unknown, signal: AbortSignal): Promise<boolean> {
+    const note = noteOnImages(error, this.shown());
+    if (note) return this.append(note).then(() => true);
+    // The provider's limit may be lower than the one that we were told.
+    const tooLong = error instanceof ModelError && error.kind === 'overflow';
+    return tooLong && this.parts.history.at(-1)?.entry.role !== 'summary' && this.compact(signal);
   }
 
   private async compact(signal: AbortSignal): Promise<boolean> {

@@ -79,9 +79,9 @@ export class Preparation {
       await run('prepare', prepare.command, directory, { cwd: dirname(directory.path), signal });
     if (snapshot || (await checkout.exists(signal))) await checkout.fetch(signal);
     await this.restore(preparing, snapshot);
-    return prepare === 'none'
-      ? 'Your directory began empty. If the work needs the repository, call `fetch` and check out a branch from `origin/`.'
-      : "Your directory was made by the team's own command.";
+    const made = prepare === 'none' ? 'began empty' : "was made by the team's own command";
+    const starts = checkout.starts.map((ref) => `\`${ref.replace('refs/remotes/', '')}\``);
+    return `Your directory ${made}, so nothing was checked out for you. If the work needs the repository, call \`fetch\`, and see that HEAD builds on the first of these that exists: ${starts.join(', ')}.`;
   }
 
   /** With secrets, `setup` runs on the base branch: they must meet nothing that a model or a fork wrote. */
