@@ -70,10 +70,10 @@ export const ANTHROPIC: Protocol = {
     return new Chat(request, { api: 'anthropic', tokens: tokensIn(body) });
   },
 
-  refuse: (response, { status, message }) =>
-    void response
-      .status(status)
-      .json({ type: 'error', error: { type: ERROR_TYPES[status] ?? 'api_error', message } }),
+  refusal: ({ status, message }) => ({
+    type: 'error',
+    error: { type: ERROR_TYPES[status] ?? 'api_error', message },
+  }),
 
   stream(chat, { text, calls = [] }) {
     const { model, tokens } = chat;

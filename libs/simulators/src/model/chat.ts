@@ -44,11 +44,16 @@ export interface ToolCall {
   json?: string;
 }
 
+export interface Failure {
+  status: number;
+  message: string;
+}
+
 export interface Reply {
   text?: string;
   calls?: ToolCall[];
   /** An HTTP error instead of a reply. */
-  error?: { status: number; message: string };
+  error?: Failure;
   /** The stream stops short of its ending: cleanly, or with the connection broken. */
   cut?: 'closed' | 'reset';
 }

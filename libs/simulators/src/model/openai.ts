@@ -7,8 +7,7 @@ export const OPENAI: Protocol = {
   path: '/v1/chat/completions',
   keyOf: (request) => request.get('authorization')?.replace(/^Bearer /, ''),
   read: (body) => new Chat(chatRequest.parse(body), { api: 'openai', tokens: tokensIn(body) }),
-  refuse: (response, { status, message }) =>
-    void response.status(status).json({ error: { message } }),
+  refusal: ({ message }) => ({ error: { message } }),
 
   stream(chat, { text, calls = [] }) {
     const { model, tokens } = chat;

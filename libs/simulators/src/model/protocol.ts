@@ -1,5 +1,5 @@
-import type { Request, Response } from 'express';
-import type { Chat, Reply, ToolCall } from './chat.js';
+import type { Request } from 'express';
+import type { Chat, Failure, Reply, ToolCall } from './chat.js';
 
 /** One provider's way of being asked and of answering. */
 export interface Protocol {
@@ -7,7 +7,7 @@ export interface Protocol {
   keyOf: (request: Request) => string | undefined;
   /** Throws what the provider would refuse the request for. */
   read: (body: unknown) => Chat;
-  refuse: (response: Response, error: NonNullable<Reply['error']>) => void;
+  refusal: (failure: Failure) => object;
   /** Server-sent events: those that carry the reply, and those that say that it is whole. */
   stream: (chat: Chat, reply: Reply) => { content: string[]; ending: string[] };
 }

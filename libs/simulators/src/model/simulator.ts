@@ -3,7 +3,7 @@ import express, { type Request, type Response } from 'express';
 import { z } from 'zod';
 import { listen, type Listening } from '../listen.js';
 import { ANTHROPIC } from './anthropic.js';
-import type { Chat, Reply } from './chat.js';
+import { Chat, type Failure, type Reply } from './chat.js';
 import { OPENAI } from './openai.js';
 import type { Protocol } from './protocol.js';
 
@@ -34,23 +34,27 @@ export class ModelSimulator {
   }
 
   private async answer(protocol: Protocol, request: Request, response: Response): Promise<void> {
-    const refuse = (status: number, message: string): void =>
-      protocol.refuse(response, { status, message });
-    if (protocol.keyOf(request) !== this.key) return refuse(401, 'The API key is invalid.');
-    let chat: Chat;
+    const chat = this.admit(protocol, request);
+    const reply: Reply = chat instanceof Chat ? await this.script(chat) : { error: chat };
+    if (reply.error) {
+      response.status(reply.error.status).json(protocol.refusal(reply.error));
+    } else if (chat instanceof Chat) {
+      const { content, ending } = protocol.stream(chat, reply);
+      response.type('text/event-stream');
+      if (reply.cut === 'reset') response.write(content.join(''), () => response.destroy());
+      else response.end([...content, ...(reply.cut ? [] : ending)].join(''));
+    }
+  }
+
+  private admit(protocol: Protocol, request: Request): Chat | Failure {
+    if (protocol.keyOf(request) !== this.key)
+      return { status: 401, message: 'The API key is invalid.' };
     try {
-      chat = protocol.read(request.body);
+      const chat = protocol.read(request.body);
+      return chat.defect ? { status: 400, message: chat.defect } : chat;
     } catch (error) {
       if (!(error instanceof z.ZodError)) throw error;
-      return refuse(400, z.prettifyError(error));
+      return { status: 400, message: z.prettifyError(error) };
     }
-    if (chat.defect) return refuse(400, chat.defect);
-
-    const reply = await this.script(chat);
-    if (reply.error) return protocol.refuse(response, reply.error);
-    const { content, ending } = protocol.stream(chat, reply);
-    response.type('text/event-stream');
-    if (reply.cut === 'reset') response.write(content.join(''), () => response.destroy());
-    else response.end([...content, ...(reply.cut ? [] : ending)].join(''));
   }
 }
