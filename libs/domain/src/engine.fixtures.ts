@@ -1,0 +1,338 @@
+import * as domain from './index.js';
+import { CONTEXT, heard, HOST, ISSUE, NOW, POLICY, SCOPE } from './ticket.fixtures.js';
+
+export const SENDERS = Object.fromEntries(
+  ['maintainer', 'reviewer', 'outsider', 'linter', 'stranger-bot', 'CI'].map((id, index) => [
+    id,
+    { id, name: id, kind: index < 3 ? 'human' : 'bot' },
+  ]),
+);
+export const WORK = {
+  action: 'accept',
+  title: 'Fix',
+  shortName: 'fix',
+  scope: 'Fix it.',
+  language: 'en',
+  message: 'On it.',
+};
+export const ASSESSMENT = {
+  verdicts: [{ rule: 'copy', matches: true, reason: 'A typo.' }],
+  evidence: 'please fix',
+  target: 'specified',
+  designDecisionOpen: false,
+};
+
+const KEYS = {
+  assignment: ['ticketId', 'number'],
+  report: ['ticketId', 'number'],
+  subscription: ['ticketId', 'threadId'],
+  ownership: ['ticketId', 'triggerId'],
+};
+
+/** The engine's handlers over rows in memory, so that rules can be followed through many steps at once. */
+export class MemoryEngine {
+  policy = POLICY;
+  scope = SCOPE;
+  listed = ['maintainer', 'reviewer', 'linter'];
+  /** The Threads whose assessment Effect is stored. */
+  evalsDue = new Set();
+  answered = new Set();
+  tables = {};
+  count = 0;
+
+  constructor(thread = ISSUE) {
+    this.home = thread.id;
+    this.apply([{ type: 'thread', row: thread }]);
+  }
+
+  get context() {
+    return {
+      ...CONTEXT,
+      policy: this.policy,
+      now: new Date(NOW.getTime() + (this.count += 1) * 1000),
+    };
+  }
+
+  all(type, where = {}) {
+    const fields = Object.entries(where);
+    return [...(this.tables[type]?.values() ?? [])].filter((row) =>
+      fields.every(([name, value]) => row[name] === value),
+    );
+  }
+
+  get(type, id) {
+    return this.tables[type]?.get(String(id));
+  }
+
+  said() {
+    return this.all('message').map(({ text }) => text);
+  }
+
+  apply(changes) {
+    for (const change of changes) {
+      if (change.row)
+        (this.tables[change.type] ??= new Map()).set(
+          (KEYS[change.type] ?? ['id']).map((name) => change.row[name]).join(),
+          change.row,
+        );
+      if (change.type === 'unsubscribe')
+        this.tables.subscription.delete(`${change.ticketId},${change.threadId}`);
+      if (change.effect?.kind === 'assessment') this.evalsDue.add(change.effect.payload.threadId);
+    }
+  }
+
+  state(ticketId) {
+    return {
+      ticket: this.get('ticket', ticketId),
+      assignment: this.all('assignment', { ticketId }).at(-1),
+      following: this.all('subscription', { ticketId }).map((subscription) => ({
+        subscription,
+        thread: this.get('thread', subscription.threadId),
+      })),
+      unanswered: this.all('input', { ticketId }).filter(({ id }) => !this.answered.has(id)),
+      owned: this.all('ownership', { ticketId, state: 'open' }),
+      changes: [],
+    };
+  }
+
+  /** Applies a rule that gives a state, or an answer with one. */
+  rule(ticketId, rule) {
+    const { context } = this;
+    const result = rule(this.state(ticketId), context);
+    if (result.ok !== false) this.apply(domain.changesOf(result.state ?? result, context.now));
+    return result;
+  }
+
+  surroundings(threadId) {
+    const tickets = this.all('subscription', { threadId, contextOnly: false }).map(({ ticketId }) =>
+      this.get('ticket', ticketId),
+    );
+    const decisions = this.all('eval', { threadId, outcome: 'decided' }).at(-1)?.decisions ?? [];
+    return {
+      tickets,
+      asked: decisions.find(({ asked }) => asked)?.asked ?? null,
+      scopeOf: () => this.scope,
+    };
+  }
+
+  resumable(threadId) {
+    const ticket = domain.latestEnded(this.surroundings(threadId).tickets);
+    const request = ticket && this.get('trigger', ticket.triggerId);
+    const basis = request && {
+      request,
+      listed: this.listed.includes(request.sender.id),
+      scope: this.scope,
+      repositoryIsListenedTo: true,
+    };
+    return ticket ? { state: this.state(ticket.id), basis } : null;
+  }
+
+  read(thread, all, binding = null) {
+    const followers = this.all('subscription', { threadId: thread.id }).map(
+      ({ ticketId }) => ticketId,
+    );
+    const concerned = this.all('ticket', { outcome: null }).filter(
+      ({ id, shortName }) =>
+        followers.includes(id) || shortName === domain.claimedShortName(thread),
+    );
+    const tickets = concerned.map(({ id }) => this.state(id));
+    this.apply(
+      domain.hear(
+        { thread, heard: all, tickets, binding, surroundings: this.surroundings(thread.id) },
+        this.context,
+      ),
+    );
+  }
+
+  /** Gives the Trigger's id. */
+  hears(from, { threadId = this.home, ...fields } = {}) {
+    const id = `trigger-${(this.count += 1)}`;
+    const one = heard({
+      id,
+      threadId,
+      sender: SENDERS[from],
+      listed: this.listed.includes(from),
+      ...fields,
+    });
+    this.read(this.get('thread', threadId) ?? { ...ISSUE, id: threadId }, [one]);
+    const withdrawn = this.get('trigger', one.detail.withdraws);
+    if (withdrawn) this.apply(domain.cancelIfUndecided(withdrawn, this.running(threadId), NOW));
+    return id;
+  }
+
+  running(threadId) {
+    return this.all('eval', { threadId, outcome: null })[0] ?? null;
+  }
+
+  toTriage(threadId) {
+    const givenUp = ({ id, ownerIds }) =>
+      ownerIds.some((ticketId) =>
+        /handed-back|released/.test(this.get('ownership', `${ticketId},${id}`).state),
+      );
+    return this.all('trigger', { threadId }).filter(
+      (trigger) => trigger.awaitsEval || givenUp(trigger),
+    );
+  }
+
+  /** Runs the Thread's assessment Effect, if it has one, as far as the model. Gives the running Eval. */
+  triage(threadId = this.home) {
+    if (this.evalsDue.delete(threadId)) {
+      const triggers = this.toTriage(threadId).map((trigger) => ({
+        ...trigger,
+        listed: this.listed.includes(trigger.sender.id),
+      }));
+      const thread = {
+        threadId,
+        running: this.running(threadId),
+        triggers,
+        ownerships: this.all('ownership'),
+        newEvalId: this.all('eval').length + 1,
+      };
+      this.apply(
+        domain.triage(
+          {
+            ...thread,
+            surroundings: this.surroundings(threadId),
+            resumable: this.resumable(threadId),
+          },
+          this.context,
+        ).changes,
+      );
+    }
+    return this.running(threadId);
+  }
+
+  decide(proposal, threadId = this.home, evaluation = this.triage(threadId)) {
+    const resumable = this.resumable(threadId);
+    const judging = {
+      evaluation,
+      thread: this.get('thread', threadId),
+      batch: evaluation.triggerIds.map((id) => this.get('trigger', id)),
+      named: this.get('ticket', proposal.ticketId) ? this.state(proposal.ticketId) : null,
+      resumable: resumable?.state.ticket.id === proposal.ticketId ? resumable : null,
+      threadHasTicket: this.all('subscription', { threadId }).length > 0,
+      repositories: ['demo/shop', 'demo/outlet'],
+      newTicketId: this.all('ticket').length + 1,
+    };
+    const decided = domain.decide(
+      judging,
+      { triggerIds: domain.undecided(evaluation), reason: 'Because.', ...proposal },
+      this.context,
+    );
+    if (decided.ok) this.apply(decided.changes);
+    if (decided.undecided?.length === 0 && this.toTriage(threadId).length > 0)
+      this.evalsDue.add(threadId);
+    return decided;
+  }
+
+  accepts(from = 'maintainer', threadId = this.home) {
+    this.hears(from, { threadId, addressed: true });
+    return this.decide(WORK, threadId).ticketId;
+  }
+
+  changePolicy({ listed = this.listed, scope = this.scope, ...policy }) {
+    Object.assign(this, {
+      listed,
+      scope,
+      policy: { ...this.policy, ...policy, version: this.policy.version + 1 },
+    });
+    for (const { threadId } of this.all('eval', { outcome: null })) this.evalsDue.add(threadId);
+  }
+
+  /** Grants the slot if it is awaited, and has the model respond to every Input. */
+  works(id = 1) {
+    if (this.get('ticket', id).slot === 'awaited')
+      this.rule(id, (state, { now }) => domain.grant(state, HOST, now));
+    for (const input of this.state(id).unanswered)
+      if (!input.gathering) this.answered.add(input.id);
+  }
+
+  reports(id, status, question = null) {
+    return this.rule(id, (state, context) =>
+      domain.applyReport(
+        state,
+        {
+          status,
+          summary: `It is ${status}.`,
+          question,
+          withdrawQuestion: false,
+          unpushedCommits: 0,
+        },
+        context,
+      ),
+    );
+  }
+
+  endsTurn(id = 1, end = { how: 'finished', lastWords: '' }) {
+    this.rule(id, (state, { now }) => domain.endTurn(state, end, now));
+  }
+
+  /** One whole turn, with this Report at its end if one is given. */
+  turn(status, id = 1) {
+    this.works(id);
+    if (status) this.reports(id, status);
+    this.endsTurn(id);
+  }
+
+  handsBack(ticketId, triggerId) {
+    return this.rule(ticketId, (state) =>
+      domain.handBack(state, this.get('ownership', `${ticketId},${triggerId}`) ?? null),
+    );
+  }
+
+  /** Pushes, and opens a pull request from the Ticket's branch. Gives its Thread's id. */
+  opensPull(id = 1) {
+    this.rule(id, (state) => domain.notePush(state, 'head'));
+    const number = this.all('thread').length + 1;
+    const pullRequest = {
+      number,
+      url: `pull/${number}`,
+      state: 'open',
+      headBranch: this.get('ticket', id).branch,
+      headCommit: 'head',
+      closedAt: null,
+    };
+    this.read({ ...ISSUE, id: `pull-${number}`, kind: 'pull-request', number, pullRequest }, [], {
+      openedBy: 'agent',
+      received: [],
+    });
+    return `pull-${number}`;
+  }
+
+  changePull(threadId, fields) {
+    const thread = this.get('thread', threadId);
+    this.read(
+      {
+        ...thread,
+        pullRequest: {
+          ...thread.pullRequest,
+          closedAt: fields.state ? this.context.now.toISOString() : null,
+          ...fields,
+        },
+      },
+      [],
+    );
+  }
+
+  checks(threadId, verdict, head = this.get('thread', threadId).pullRequest.headCommit) {
+    const failures =
+      verdict === 'failed' ? [{ name: 'test', url: '', log: '', failsOnBase: false }] : [];
+    return this.hears('CI', {
+      threadId,
+      text: '',
+      ...(verdict === 'conflict'
+        ? { kind: 'conflict', detail: { head } }
+        : { kind: 'ci', detail: { ci: { head, failures } } }),
+    });
+  }
+}
+
+/** Ticket 1 awaits review on the pull request `pull`. */
+export function inReview(thread = ISSUE) {
+  const engine = new MemoryEngine(thread);
+  engine.accepts();
+  engine.works();
+  const pull = engine.opensPull();
+  engine.turn('ready');
+  return { engine, pull, ticket: () => engine.get('ticket', 1) };
+}
