@@ -155,7 +155,7 @@ describe('a missing or wrong setting stops start-up with its name and the fix', 
     const env = {
       DATABASE_URL: await emptyDatabase(),
       REDIS_URL: redisUrl,
-      GITHUB_WEBHOOK_SECRET: 'secret',
+      SUPERAGENT_GITHUB: 'off',
       SUPERAGENT_WEBHOOK_PORT: '0',
     };
     const complaint = async (changes) =>

@@ -10,8 +10,12 @@ const USED = [
   'pull_request',
   'pull_request_review',
   'pull_request_review_comment',
+  'check_run',
+  'check_suite',
+  'workflow_run',
+  'status',
 ];
-const NOT_USED = ['check_run', 'check_suite', 'workflow_run', 'status', 'ping'];
+const NOT_USED = ['ping'];
 const definitions = createRequire(import.meta.url)('@octokit/webhooks-examples');
 const examplesOf = (names) =>
   definitions
@@ -130,7 +134,7 @@ it.each([
     ).toEqual([]);
     const triggers = await world.triggers();
     expect(triggers.map(({ kind }) => kind)).toEqual(
-      expect.arrayContaining(['opened', 'comment', 'closed', 'reopened', 'inline-comment']),
+      expect.arrayContaining(['opened', 'comment', 'withdrawn', 'inline-comment']),
     );
     expect(new Set(triggers.map((trigger) => trigger.disposition))).toEqual(new Set([disposition]));
   },

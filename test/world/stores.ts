@@ -19,7 +19,8 @@ export async function startStores(repositories = []) {
   const state = await StateDirectory.temporary();
   onTestFinished(() => state.release());
   const databaseUrl = await emptyDatabase();
-  await setUpStore(databaseUrl, repositories);
+  // A test that wants polling asks for it, so that no other can lean on it.
+  await setUpStore(databaseUrl, repositories, { pollSeconds: 86_400, writeIntervalSeconds: 0 });
   const database = await openDatabase(databaseUrl);
   onTestFinished(() => database.destroy());
   let redis = await startRedis(state);

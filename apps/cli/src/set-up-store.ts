@@ -1,8 +1,15 @@
-import { listensTo } from '#contracts';
+import { listensTo, type Settings } from '#contracts';
 import { migrate, openDatabase, readSettings, saveSettings } from '#store';
 
-/** Before any engine runs: migrates, adds repositories to the settings, and names those on GitHub. */
-export async function setUpStore(databaseUrl: string, add: string[]): Promise<string[]> {
+/**
+ * Before any engine runs: migrates, adds repositories to the settings, and names those on GitHub.
+ * `pace` is saved with them, for a simulator that needs none of GitHub's care.
+ */
+export async function setUpStore(
+  databaseUrl: string,
+  add: string[],
+  pace: Partial<Pick<Settings['sources']['github'], 'pollSeconds' | 'writeIntervalSeconds'>> = {},
+): Promise<string[]> {
   const database = await openDatabase(databaseUrl);
   try {
     await migrate(database);
@@ -13,7 +20,10 @@ export async function setUpStore(databaseUrl: string, add: string[]): Promise<st
       if (!name) return sources.github.repositories.map((repository) => repository.name);
       const source = name.startsWith('/') ? 'local' : 'github';
       const repositories = [...sources[source].repositories, { name }];
-      const value = { ...sources, [source]: { ...sources[source], repositories } };
+      const value = {
+        ...sources,
+        [source]: { ...sources[source], ...(source === 'github' && pace), repositories },
+      };
       await saveSettings(database.manager, {
         group: 'sources',
         revision: revisions.sources,

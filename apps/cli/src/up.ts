@@ -1,6 +1,7 @@
 import { messageOf, Outage, SetupError } from '#contracts';
 import {
   createLogger,
+  githubVariables,
   optional,
   port,
   readEnvironment,
@@ -22,6 +23,7 @@ export async function up(newRepositories: string[], lifetime: Lifetime): Promise
   // Everything is checked before anything starts. What is optional here is made up below.
   const given = readEnvironment(process.env, {
     ...VARIABLES,
+    ...githubVariables(process.env),
     port: port('SUPERAGENT_PORT', 8420),
     webhookPort: port('SUPERAGENT_WEBHOOK_PORT', 8421),
     databaseUrl: optional(VARIABLES.databaseUrl),
@@ -34,7 +36,8 @@ export async function up(newRepositories: string[], lifetime: Lifetime): Promise
     readPlatformsEnvironment(process.env),
     createLogger('up', given.logLevel),
   );
-  for (const name of newRepositories) await requireWritable(platforms.forge(name), name);
+  for (const name of newRepositories)
+    await requireWritable(platforms.forge(name), name, given.appId !== undefined);
 
   const state = await StateDirectory.open(given.stateDirectory);
   lifetime.onEnd(() => state.release());
@@ -59,23 +62,26 @@ export async function up(newRepositories: string[], lifetime: Lifetime): Promise
 
   console.log(`
 Superagent is listening to ${repositories.join(', ')}.
-Mention @${agent.name} there, from another account that has write permission.
+Mention @${agent.name.replace('[bot]', '')} there, from another account that has write permission.
+GitHub is polled, so a webhook is optional: it only makes the agent hear sooner.
 
   Sign in    ${String(urls.get('engine'))}/sign-in?token=${encodeURIComponent(adminToken)}
-  Webhook    ${String(urls.get('ingest'))}/webhooks/github, which GitHub must be able to reach
+  Webhook    ${String(urls.get('ingest'))}/webhooks/github, if GitHub can reach it
   Secret     ${given.webhookSecret ? 'the one in GITHUB_WEBHOOK_SECRET' : `in ${state.secretPath('webhook-secret')}`}
-  Events     issues, issue comments, pull requests, reviews and review comments
+  Events     issues, pull requests, their comments and reviews, check runs, workflow runs and statuses
   Sandbox    ${sandbox}
 
 Ctrl-C stops everything.`);
   await lifetime.untilInterrupted();
 }
 
-async function requireWritable(forge: Forge, name: string): Promise<void> {
+async function requireWritable(forge: Forge, name: string, asApp: boolean): Promise<void> {
   const { writable } = await forge.repository(name).catch(unreachable);
   if (!writable)
     throw new SetupError(
-      `GITHUB_TOKEN cannot push to ${name}: give its account write permission, and the token "Contents: write".`,
+      asApp
+        ? `The App cannot push to ${name}: give it "Contents: write", and accept that on its installation.`
+        : `GITHUB_TOKEN cannot push to ${name}: give its account write permission, and the token "Contents: write".`,
     );
 }
 

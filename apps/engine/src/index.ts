@@ -41,8 +41,8 @@ export function configure(env: NodeJS.ProcessEnv): EngineConfig {
 }
 
 export function start(config: EngineConfig): Promise<RunningService> {
-  return boot('engine', config, async ({ queues, log }) => {
-    const platforms = await Platforms.connect(config, log);
+  return boot('engine', config, async ({ queues, log, secrets, limits }) => {
+    const platforms = await Platforms.connect(config, log, { secrets, limits });
     return {
       imports: [
         // This only finds the processors. Jobs are added through `Queues`, as in every service.

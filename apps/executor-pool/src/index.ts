@@ -69,7 +69,7 @@ export function configure(env: NodeJS.ProcessEnv): ExecutorPoolConfig {
 }
 
 export function start(config: ExecutorPoolConfig): Promise<RunningService> {
-  return boot('executor-pool', config, async ({ database, queues, log, secrets }) => {
+  return boot('executor-pool', config, async ({ database, queues, log, secrets, limits }) => {
     const commands = await CommandClient.open(queues, `replica ${config.replica}`, secrets);
     const workers = new EffectWorkers({
       db: database.manager,
@@ -81,7 +81,7 @@ export function start(config: ExecutorPoolConfig): Promise<RunningService> {
     return {
       providers: [
         { provide: POOL_CONFIG, useValue: config },
-        { provide: Platforms, useValue: await Platforms.connect(config, log) },
+        { provide: Platforms, useValue: await Platforms.connect(config, log, { secrets, limits }) },
         { provide: Sandbox, useValue: await openSandbox(config, log) },
         { provide: CommandClient, useValue: commands },
         { provide: EffectWorkers, useValue: workers },

@@ -12,22 +12,21 @@ import { DataSource } from 'typeorm';
 import { Queues } from '#queues';
 import { receiveGitHubWebhook } from '#sources';
 import { storeEvent } from '#store';
-
-export const WEBHOOK_SECRET = Symbol('webhook secret');
+import { INGEST_CONFIG, type IngestConfig } from './config.js';
 
 @Controller('webhooks')
 export class WebhooksController {
   constructor(
     private readonly database: DataSource,
     private readonly queues: Queues,
-    @Inject(WEBHOOK_SECRET) private readonly secret: string,
+    @Inject(INGEST_CONFIG) private readonly config: IngestConfig,
   ) {}
 
   @Post('github')
   @HttpCode(202)
   async github(@Req() request: Request): Promise<{ result: 'stored' | 'duplicate' | 'unused' }> {
     const bytes = (request.body as Buffer | undefined) ?? Buffer.alloc(0);
-    const delivery = receiveGitHubWebhook(this.secret, request.headers, bytes);
+    const delivery = receiveGitHubWebhook(this.config.webhookSecret, request.headers, bytes);
     switch (delivery.verdict) {
       case 'forged':
         throw new UnauthorizedException(delivery.reason);

@@ -23,8 +23,8 @@ export function configure(env: NodeJS.ProcessEnv): OutboxConfig {
 }
 
 export function start(config: OutboxConfig): Promise<RunningService> {
-  return boot('outbox', config, async ({ database, queues, log, secrets }) => {
-    const platforms = await Platforms.connect(config, log);
+  return boot('outbox', config, async ({ database, queues, log, secrets, limits }) => {
+    const platforms = await Platforms.connect(config, log, { secrets, limits });
     const commands = await CommandClient.open(queues, 'outbox', secrets);
     const workers = new EffectWorkers({
       db: database.manager,

@@ -4,14 +4,15 @@ const SHORTEST = 8;
 /** The secrets that this process knows, to be removed from whatever it stores or sends. */
 export class Secrets {
   private forms: string[] = [];
+  private readonly expiries = new Map<string, number>();
 
   constructor(values: string[] = []) {
     for (const value of values) this.add(value);
   }
 
   /** Also as it would appear in a URL, in JSON, in base64, or in git's Authorization header. */
-  add(value: string): void {
-    if (value.length < SHORTEST) return;
+  add(value: string, expiresAt?: Date): void {
+    if (value.length < SHORTEST || this.expiries.has(value)) return;
     const base64 = (text: string): string =>
       Buffer.from(text).toString('base64').replace(/=+$/, '');
     const forms = [
@@ -21,9 +22,10 @@ export class Secrets {
       base64(value),
       base64(`x-access-token:${value}`),
     ];
-    this.forms = [...new Set([...this.forms, ...forms])].sort(
-      (one, other) => other.length - one.length,
-    );
+    for (const form of forms) this.expiries.set(form, expiresAt?.getTime() ?? Infinity);
+    // A token that has ended is no secret, and hourly ones would slow every redaction for ever.
+    for (const [form, end] of this.expiries) if (end < Date.now()) this.expiries.delete(form);
+    this.forms = [...this.expiries.keys()].sort((one, other) => other.length - one.length);
   }
 
   /** Gives a copy of a text, or of plain data with texts anywhere in it. */

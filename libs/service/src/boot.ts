@@ -3,9 +3,9 @@ import type { DynamicModule, ModuleMetadata } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import type { NestExpressApplication } from '@nestjs/platform-express';
 import { DataSource } from 'typeorm';
-import { messageOf, Secrets, SetupError } from '#contracts';
+import { messageOf, Secrets, SetupError, type RateLimits } from '#contracts';
 import { Queues } from '#queues';
-import { openDatabase, requireMigrated } from '#store';
+import { openDatabase, requireMigrated, StoredRateLimits } from '#store';
 import type { ServiceConfig } from './config.js';
 import { HealthController, METRICS_TOKEN } from './health.controller.js';
 import { createLogger, Logger } from './logger.js';
@@ -22,6 +22,8 @@ export interface Foundation {
   queues: Queues;
   log: Logger;
   secrets: Secrets;
+  /** GitHub's, as all processes see them. */
+  limits: RateLimits;
 }
 
 export interface Blueprint extends ModuleMetadata {
@@ -57,7 +59,13 @@ export async function boot(
       imports,
       controllers = [],
       providers = [],
-    } = await design({ database, queues, log, secrets });
+    } = await design({
+      database,
+      queues,
+      log,
+      secrets,
+      limits: new StoredRateLimits(database.manager, 'github'),
+    });
     const root: DynamicModule = {
       module: ServiceModule,
       imports,

@@ -1,3 +1,4 @@
+import { createPrivateKey } from 'node:crypto';
 import { homedir, hostname } from 'node:os';
 import { join, resolve } from 'node:path';
 import { z } from 'zod';
@@ -8,6 +9,17 @@ const url = (protocol: RegExp): z.ZodString =>
 const httpUrl = url(/^https?:$/).overwrite((value) => value.replace(/\/+$/, ''));
 /** What fits in an HTTP header. This also catches a file in another encoding, or with more in it. */
 const token = z.string().regex(/^[!-~]+$/);
+/** A file of variables has one line for each, so there the key's line breaks are written as \n. */
+const privateKey = z.string().transform((pem, context) => {
+  try {
+    return createPrivateKey(pem.replaceAll('\\n', '\n'))
+      .export({ type: 'pkcs8', format: 'pem' })
+      .toString();
+  } catch {
+    context.addIssue('It is not a private key.');
+    return z.NEVER;
+  }
+});
 const milliseconds = z.coerce.number().int().min(50).max(86_400_000);
 
 export function port(name: string, fallback: number): Variable<number> {
@@ -111,7 +123,18 @@ export const VARIABLES = {
     name: 'GITHUB_TOKEN',
     secret: true,
     schema: token,
-    fix: "a token of the agent's own GitHub account, with write access to Contents, Issues and Pull requests",
+    fix: "a token of the agent's own GitHub account, with write access to Contents, Issues and Pull requests (or set GITHUB_APP_ID and GITHUB_APP_PRIVATE_KEY)",
+  },
+  appId: {
+    name: 'GITHUB_APP_ID',
+    schema: z.string().regex(/^\d+$/),
+    fix: "the number on the App's settings page",
+  },
+  appKey: {
+    name: 'GITHUB_APP_PRIVATE_KEY',
+    secret: true,
+    schema: privateKey,
+    fix: "the whole .pem file that the App's settings page gave you",
   },
   webhookSecret: {
     name: 'GITHUB_WEBHOOK_SECRET',
@@ -192,14 +215,30 @@ export function readServiceEnvironment<Own extends Record<string, Variable<unkno
     Values<Own>;
 }
 
+/** The variables of the one GitHub credential that is in use: an App's if any of those is set. */
+export function githubVariables(
+  env: NodeJS.ProcessEnv,
+): Record<'githubToken' | 'appId' | 'appKey', Variable<string | undefined>> {
+  const { githubToken, appId, appKey } = VARIABLES;
+  if (![appId.name, appKey.name, `${appKey.name}_FILE`].some((name) => env[name]?.trim()))
+    return { githubToken, appId: optional(appId), appKey: optional(appKey) };
+  const unset = { schema: z.undefined(), fix: 'nothing: GITHUB_APP_ID makes the App the account' };
+  return { githubToken: { ...githubToken, ...unset }, appId, appKey };
+}
+
+type GitHubCredential = { token: string } | { appId: string; privateKey: string };
+
 /** The services that talk to the platforms all read these. */
 export function readPlatformsEnvironment(env: NodeJS.ProcessEnv): {
-  github: { url: string; token: string; mergeToken?: string } | null;
+  github: ({ url: string; mergeToken?: string } & GitHubCredential) | null;
 } {
-  const { github, githubUrl: url, githubToken: token, mergeToken } = VARIABLES;
-  return {
-    github: readEnvironment(env, { github }).github
-      ? readEnvironment(env, { url, token, mergeToken })
-      : null,
-  };
+  const { github, githubUrl: url, mergeToken } = VARIABLES;
+  if (!readEnvironment(env, { github }).github) return { github: null };
+  const {
+    githubToken: token,
+    appId = '',
+    appKey: privateKey = '',
+    ...rest
+  } = readEnvironment(env, { url, ...githubVariables(env), mergeToken });
+  return { github: { ...rest, ...(token ? { token } : { appId, privateKey }) } };
 }

@@ -1,5 +1,5 @@
 import type { PullRequestThread } from '#contracts';
-import type { MergeFacts } from '#domain';
+import type { FailedCheck, MergeFacts } from '#domain';
 
 export interface Repository {
   defaultBranch: string;
@@ -36,6 +36,19 @@ export interface AutoMerge {
   method: 'squash' | 'merge' | 'rebase';
 }
 
+export type CheckState = 'pending' | 'passed' | 'failed' | 'cancelled';
+
+/** Only a failure has a log, or says whether the base branch fails it too. */
+export interface CheckReport extends FailedCheck {
+  state: CheckState;
+}
+
+export interface CiReport {
+  head: string;
+  /** The newest attempt at each. */
+  checks: CheckReport[];
+}
+
 export interface PullRequests {
   /** Matches the paths where a pull request template may be. */
   readonly templatePath: RegExp;
@@ -43,6 +56,9 @@ export interface PullRequests {
   readonly canAutoMerge: boolean;
   headRef(number: number): string;
   read(repository: string, number: number): Promise<PullRequestThread>;
+  readCi(repository: string, number: number): Promise<CiReport>;
+  /** Names the failed checks that now run again: not every CI can be asked. Throws if `head` is not the head. */
+  rerunFailed(repository: string, number: number, head: string): Promise<string[]>;
   /** Adopts and updates the branch's open pull request if it has one, so it is safe to repeat. */
   ensureOpen(draft: PullRequestDraft): Promise<PullRequestThread>;
   /** Asks only someone who has not reviewed yet. False if they cannot be asked. */

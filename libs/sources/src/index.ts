@@ -3,5 +3,6 @@ export * from './forge.js';
 export * from './github/webhook.js';
 export * from './local/requests.js';
 export * from './platforms.js';
+export * from './polling.js';
 export * from './scopes.js';
 export * from './source.js';

@@ -1,23 +1,34 @@
-import type { Image, Settings } from '#contracts';
+import type { Image, Settings, SourceMemory } from '#contracts';
 import type { Hearing, Heard, Message, Sender, Sending, Thread } from '#domain';
+import type { Polling } from './polling.js';
 
 export interface RawEvent {
   name: string;
   body: Buffer;
 }
 
-export interface Reading {
+export interface Sighting {
   thread: Thread;
   /** Empty when the event is the agent's own doing. */
   heard: Heard[];
+}
+
+export interface Reading extends Sighting {
   /** Set when the Thread is a pull request that was just read afresh. */
   openedBy: NonNullable<Hearing['binding']>['openedBy'] | null;
 }
 
-export interface Normalised extends Omit<Reading, 'openedBy'> {
-  /** Looks up who is listed, and reads afresh whatever the event may have outdated. */
-  complete: (settings: Settings) => Promise<Reading>;
+export interface Normalised {
+  /** Whether the settings name the place that it came from. If not, it is never looked into. */
+  listened: boolean;
+  /** What it seems to say, to stand on record until it has been looked into. Null if it names no Thread. */
+  evident: Sighting | null;
+  /** Looks up who is listed, and reads afresh each Thread that the event may have outdated. */
+  complete: (memory: SourceMemory) => Promise<Reading[]>;
 }
+
+/** The platform says that something is deleted, or has moved out of reach, for good. */
+export class Gone extends Error {}
 
 export interface Post {
   sender: Sender;
@@ -41,9 +52,12 @@ export interface Outgoing {
 
 /** A place where people talk. A call that fails for everyone throws an `Outage`. */
 export interface Source {
-  normalise(event: RawEvent & { receivedAt: Date }): Promise<Normalised>;
+  readonly polling: Polling | null;
+  normalise(event: RawEvent & { receivedAt: Date }, settings: Settings): Promise<Normalised>;
   /** Whether a sender is on this Source's allowlist now. */
   isListed(sender: Sender, thread: Thread, settings: Settings): Promise<boolean>;
+  /** Null if there is no such issue or pull request. */
+  readThread(repository: string, number: number): Promise<Thread | null>;
   /** Null where there is nothing but the Triggers themselves. */
   readConversation(repository: string, number: number): Promise<Conversation | null>;
   /** Gives the reason instead, for an image that cannot be used. */

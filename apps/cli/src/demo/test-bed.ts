@@ -51,7 +51,7 @@ export async function startTestBed(
   lifetime.onEnd(postgres.stop);
   const redis = await startRedis(state);
   lifetime.onEnd(redis.stop);
-  await setUpStore(postgres.url, [REPOSITORY]);
+  await setUpStore(postgres.url, [REPOSITORY], { writeIntervalSeconds: 0 });
 
   const github = await GitHubSimulator.start(join(state.path, 'github'));
   lifetime.onEnd(() => github.close());

@@ -1,10 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { failureOf } from '#contracts';
-import { afterFailure, unrouted } from '#domain';
+import { afterFailure, isRouted, unrouted } from '#domain';
 import { RetryIn } from '#queues';
 import { Logger } from '#service';
-import type { Normalised } from '#sources';
-import { isStoreOutage, TABLES, type StoredEvent } from '#store';
+import type { Sighting } from '#sources';
+import { isStoreOutage, TABLES, triggersById, type StoredEvent } from '#store';
+import type { Transaction } from '../transactions/transaction.js';
 import { Transactions } from '../transactions/transactions.js';
 import { notYetRouted } from './reading.js';
 
@@ -16,7 +17,7 @@ export class EventFailures {
   ) {}
 
   /** Throws to have the job retried, unless the event is now parked. Its Triggers show the reason. */
-  async record(event: StoredEvent, normalised: Normalised | null, error: unknown): Promise<void> {
+  async record(event: StoredEvent, evident: Sighting | null, error: unknown): Promise<void> {
     this.log.warn({ error, eventId: event.id }, 'An event could not be settled');
     if (isStoreOutage(error)) throw error;
 
@@ -28,13 +29,13 @@ export class EventFailures {
           now: tx.now,
           ...(await tx.settings()).deployment,
         });
-        if (normalised) {
-          await tx.ensureThread(normalised.thread);
+        if (evident) {
+          await tx.ensureThread(evident.thread);
           const [disposition, fate] = tries.parkedAt
             ? (['parked', 'is parked'] as const)
             : (['pending', 'will be tried again'] as const);
           const reason = `It could not be looked into, and ${fate}: ${failure.error}`;
-          const heard = await notYetRouted(tx, normalised.heard);
+          const heard = await notYetRouted(tx, evident.heard);
           await tx.apply(
             heard.map((one) => ({
               type: 'trigger',
@@ -48,4 +49,15 @@ export class EventFailures {
     );
     if (retryInMs !== null) throw new RetryIn(retryInMs, failure.error);
   }
+}
+
+/** Removes the Triggers that only showed a failure: looked into, an event can turn out to say less. */
+export async function dropStandIns(tx: Transaction, { thread, heard }: Sighting): Promise<void> {
+  await tx.ensureThread(thread);
+  const stored = await triggersById(
+    tx.db,
+    heard.map(({ id }) => id),
+  );
+  for (const { id } of stored.filter((trigger) => !isRouted(trigger)))
+    await tx.db.delete(TABLES.trigger, { id });
 }

@@ -1,14 +1,20 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource, IsNull } from 'typeorm';
-import { listensTo } from '#contracts';
 import { filter, updateThread, type Heard } from '#domain';
 import { Platforms, type Normalised } from '#sources';
-import { followedThreads, followersOf, readSettings, TABLES, type StoredEvent } from '#store';
+import {
+  followedThreads,
+  followersOf,
+  readSettings,
+  StoredSourceMemory,
+  TABLES,
+  type StoredEvent,
+} from '#store';
 import { Transactions, type Cause } from '../transactions/transactions.js';
-import { EventFailures } from './event-failures.js';
+import { dropStandIns, EventFailures } from './event-failures.js';
 import { applyReading, notYetRouted } from './reading.js';
 
-/** Turns a stored event into Triggers. The platform is asked first; then one transaction does it all. */
+/** Turns a stored event into Triggers. The platform is asked first; then one transaction a Thread does it all. */
 @Injectable()
 export class Intake {
   constructor(
@@ -27,27 +33,32 @@ export class Intake {
     if (!event) return;
     let normalised: Normalised | null = null;
     try {
-      normalised = await this.platforms.source(event.source).normalise(event);
+      const settings = await readSettings(this.database.manager);
+      normalised = await this.platforms.source(event.source).normalise(event, settings);
       await this.route(event, normalised);
     } catch (error) {
-      await this.failures.record(event, normalised, error);
+      await this.failures.record(event, normalised?.evident ?? null, error);
     }
   }
 
   private async route({ id, source }: StoredEvent, normalised: Normalised): Promise<void> {
+    const { listened, evident } = normalised;
     const cause = { actor: source, action: 'event' };
-    const settings = await readSettings(this.database.manager);
-    const reading = listensTo(settings, normalised.thread.repository)
-      ? await normalised.complete(settings)
-      : null;
-    if (reading?.thread.kind === 'issue') await this.catchUpOnMerges(reading.heard, cause);
+    const memory = new StoredSourceMemory(this.database.manager, source);
+    const readings = listened ? await normalised.complete(memory) : [];
+    for (const { thread, heard } of readings)
+      if (thread.kind === 'issue') await this.catchUpOnMerges(heard, cause);
 
+    // A transaction locks one Thread. Should this stop half-way, hearing again changes nothing.
+    const last = readings.pop();
+    for (const reading of readings)
+      await this.transactions.run(cause, (tx) => applyReading(tx, reading));
     await this.transactions.run(cause, async (tx) => {
-      if (reading) {
-        await applyReading(tx, reading);
-      } else {
-        const thread = updateThread(await tx.ensureThread(normalised.thread), normalised.thread);
-        await tx.apply(filter(thread, await notYetRouted(tx, normalised.heard), tx.now));
+      if (evident) await dropStandIns(tx, evident);
+      if (last) await applyReading(tx, last);
+      if (evident && !listened) {
+        const thread = updateThread(await tx.ensureThread(evident.thread), evident.thread);
+        await tx.apply(filter(thread, await notYetRouted(tx, evident.heard), tx.now));
       }
       await tx.db.update(TABLES.event, { id }, { settledAt: tx.now, parkedAt: null });
     });

@@ -1,20 +1,16 @@
-import type { Octokit } from '@octokit/rest';
 import { LRUCache } from 'lru-cache';
 import type { Settings } from '#contracts';
 import type { Sender } from '#domain';
-import { splitName, when } from './client.js';
+import type { GitHubApi, Repo } from './api/api.js';
+import { when } from './api/failures.js';
 
 /** A change of someone's permission takes at most this long to count. */
 const PERMISSION_TTL_MS = 60_000;
 
 /** Asks GitHub for the permission: `author_association` hides private members of an organisation. */
-export async function canWrite(
-  client: Octokit,
-  repository: string,
-  username: string,
-): Promise<boolean> {
+export async function canWrite({ client, where }: Repo, username: string): Promise<boolean> {
   const found = await client.repos
-    .getCollaboratorPermissionLevel({ ...splitName(repository), username })
+    .getCollaboratorPermissionLevel({ ...where, username })
     .catch(when([404], null));
   return ['admin', 'write'].includes(found?.data.permission ?? '');
 }
@@ -28,10 +24,10 @@ export class Allowlist {
     max: 10_000,
     ttl: PERMISSION_TTL_MS,
     fetchMethod: (_key, _stale, { context }) =>
-      canWrite(this.client, context.repository, context.username),
+      canWrite(this.api.repo(context.repository), context.username),
   });
 
-  constructor(private readonly client: Octokit) {}
+  constructor(private readonly api: GitHubApi) {}
 
   async includes(
     sender: Sender,

@@ -1,15 +1,11 @@
-import type { Octokit } from '@octokit/rest';
 import type { Conversation, Post } from '../source.js';
-import { splitName } from './client.js';
+import type { Repo } from './api/api.js';
 import { comment, inlineComment, item, review } from './shapes.js';
 
 /** An issue or a pull request with everything that was said on it, oldest first. */
-export async function readConversation(
-  client: Octokit,
-  repository: string,
-  number: number,
-): Promise<Conversation> {
-  const issue = { ...splitName(repository), issue_number: number };
+export async function readConversation(repo: Repo, number: number): Promise<Conversation> {
+  const { client, where } = repo;
+  const issue = { ...where, issue_number: number };
   const { data } = await client.issues.get(issue);
   const opening = item.parse(data);
   const comments = comment
@@ -20,7 +16,7 @@ export async function readConversation(
     text: body,
     postedAt: created_at,
   }));
-  if (opening.pull_request) posts.push(...(await readReviews(client, repository, number)));
+  if (opening.pull_request) posts.push(...(await readReviews(repo, number)));
   return {
     title: opening.title,
     state: data.state,
@@ -28,8 +24,8 @@ export async function readConversation(
   };
 }
 
-async function readReviews(client: Octokit, repository: string, number: number): Promise<Post[]> {
-  const list = { ...splitName(repository), pull_number: number, per_page: 100 };
+async function readReviews({ client, where }: Repo, number: number): Promise<Post[]> {
+  const list = { ...where, pull_number: number, per_page: 100 };
   const reviews = review.array().parse(await client.paginate(client.pulls.listReviews, list));
   const inline = inlineComment
     .array()

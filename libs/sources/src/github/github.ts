@@ -1,27 +1,29 @@
 import { messageOf, Outage, SetupError, type Log } from '#contracts';
 import type { Forge } from '../forge.js';
 import type { Source } from '../source.js';
-import { createClient, TokenRefused, type GitHubConfig } from './client.js';
+import type { GitHubApi } from './api/api.js';
+import { CredentialRefused } from './api/failures.js';
 import { GitHubForge } from './github-forge.js';
 import { GitHubSource } from './github-source.js';
 
-/** A wrong token or address stops start-up. An outage does not: the work waits for GitHub. */
+/** A wrong credential or address stops start-up. An outage does not: the work waits for GitHub. */
 export async function connectGitHub(
-  config: GitHubConfig,
+  api: GitHubApi,
   log: Log,
 ): Promise<{ source: Source; forge: Forge }> {
-  const client = createClient(config.url, config.token, 'GITHUB_TOKEN');
-  const source = new GitHubSource(client, config);
   try {
-    await source.account();
+    await api.account();
   } catch (error) {
-    if (error instanceof TokenRefused) throw new SetupError(error.message);
+    if (error instanceof CredentialRefused) throw new SetupError(error.message);
     if (!(error instanceof Outage)) {
+      const [question, advice] = api.isApp
+        ? ['which App GITHUB_APP_ID is', "the App's id"]
+        : ['whose GITHUB_TOKEN is', "a user's token"];
       throw new SetupError(
-        `GITHUB_API_URL did not say whose GITHUB_TOKEN is (${messageOf(error).slice(0, 200)}). Use a user's token, and GitHub's API address, which on Enterprise Server ends in /api/v3.`,
+        `GITHUB_API_URL did not say ${question} (${messageOf(error).slice(0, 200)}). Use ${advice}, and GitHub's API address, which on Enterprise Server ends in /api/v3.`,
       );
     }
     log.warn({ error }, 'GitHub cannot be reached at GITHUB_API_URL yet');
   }
-  return { source, forge: new GitHubForge(client, config, source) };
+  return { source: new GitHubSource(api), forge: new GitHubForge(api) };
 }

@@ -1,6 +1,7 @@
 import { fileTypeFromBuffer } from 'file-type';
 import { messageOf, type Image } from '#contracts';
-import { webOrigin, type GitHubConfig } from './client.js';
+import { TIMEOUT_MS } from './api/client.js';
+import { webOrigin, type GitHubConfig } from './api/config.js';
 
 const LARGEST_MB = 4;
 const MEDIA_TYPES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'];
@@ -18,8 +19,9 @@ export async function downloadImage(
 
   const chunks: Uint8Array[] = [];
   try {
-    const headers = onGitHub ? { authorization: `Bearer ${config.token}` } : undefined;
-    const response = await fetch(url, { headers, signal: AbortSignal.timeout(12_000) });
+    const headers =
+      onGitHub && 'token' in config ? { authorization: `Bearer ${config.token}` } : undefined;
+    const response = await fetch(url, { headers, signal: AbortSignal.timeout(TIMEOUT_MS) });
     if (!response.ok || !response.body) return `GitHub answered ${response.status}`;
     let size = 0;
     for await (const chunk of response.body as AsyncIterable<Uint8Array>) {

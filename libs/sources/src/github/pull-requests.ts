@@ -1,10 +1,13 @@
 import type { Octokit } from '@octokit/rest';
 import { messageOf, type PullRequestThread } from '#contracts';
 import type { MergeFacts } from '#domain';
-import type { AutoMerge, PullRequestDraft, PullRequests } from '../forge.js';
+import type { AutoMerge, CiReport, PullRequestDraft, PullRequests } from '../forge.js';
 import { canWrite } from './allowlist.js';
-import { createClient, splitName, statusOf, when, type GitHubConfig } from './client.js';
-import { fit } from './outgoing.js';
+import type { GitHubApi, Repo } from './api/api.js';
+import { statusOf, when } from './api/failures.js';
+import { readChecks } from './ci/checks.js';
+import { explain } from './ci/failures.js';
+import { fit, fitTitle } from './outgoing.js';
 import { pullRequestThread } from './shapes.js';
 
 // Auto-merge exists only in the GraphQL API.
@@ -19,18 +22,11 @@ type OpenPull = Awaited<ReturnType<Octokit['pulls']['list']>>['data'][number];
 
 export class GitHubPullRequests implements PullRequests {
   readonly templatePath = /^(\.github\/|docs\/)?pull_request_template(\.md|\.txt)?$/i;
-  /** GitHub credits a merge to whoever enabled it, so that is not the author's account. */
-  private readonly merger: Octokit | null;
 
-  constructor(
-    private readonly client: Octokit,
-    { url, mergeToken }: GitHubConfig,
-  ) {
-    this.merger = mergeToken ? createClient(url, mergeToken, 'GITHUB_MERGE_TOKEN') : null;
-  }
+  constructor(private readonly api: GitHubApi) {}
 
   get canAutoMerge(): boolean {
-    return this.merger !== null;
+    return this.api.merger !== null;
   }
 
   headRef(number: number): string {
@@ -38,9 +34,26 @@ export class GitHubPullRequests implements PullRequests {
   }
 
   async read(repository: string, number: number): Promise<PullRequestThread> {
-    return pullRequestThread(
-      (await this.client.pulls.get({ ...splitName(repository), pull_number: number })).data,
+    return (await readPull(this.api.repo(repository), number)).thread;
+  }
+
+  async readCi(repository: string, number: number): Promise<CiReport> {
+    const repo = this.api.repo(repository);
+    const { headCommit: head, baseBranch } = (await readPull(repo, number)).thread.pullRequest;
+    return { head, checks: await explain(repo, await readChecks(repo, head), baseBranch) };
+  }
+
+  async rerunFailed(repository: string, number: number, head: string): Promise<string[]> {
+    const repo = this.api.repo(repository);
+    const { headCommit } = (await readPull(repo, number)).thread.pullRequest;
+    if (headCommit !== head)
+      throw new Error(`#${number} has moved on to ${headCommit}, whose checks run by themselves.`);
+    const failed = (await readChecks(repo, head)).filter(
+      ({ state, actions }) => state === 'failed' && actions,
     );
+    for (const runId of new Set(failed.flatMap(({ actions }) => actions?.runId ?? [])))
+      await repo.client.actions.reRunWorkflowFailedJobs({ ...repo.where, run_id: runId });
+    return failed.map(({ name }) => name);
   }
 
   async ensureOpen({
@@ -50,21 +63,19 @@ export class GitHubPullRequests implements PullRequests {
     title,
     body,
   }: PullRequestDraft): Promise<PullRequestThread> {
-    const content = { ...splitName(repository), title, body: fit(body) };
-    try {
-      return pullRequestThread(
-        (await this.client.pulls.create({ ...content, head: branch, base })).data,
-      );
-    } catch (error) {
-      // 422 says that it exists. After an outage, it may have been created all the same.
-      const [existing] = [422, undefined].includes(statusOf(error))
-        ? await this.openFrom(repository, branch)
-        : [];
-      if (!existing) throw error;
-      return pullRequestThread(
-        (await this.client.pulls.update({ ...content, pull_number: existing.number })).data,
-      );
-    }
+    const { client, where } = this.api.repo(repository);
+    const content = { ...where, title: fitTitle(title), body: fit(body) };
+    const { data } = await client.pulls
+      .create({ ...content, head: branch, base })
+      .catch(async (error: unknown) => {
+        // 422 says that it exists. After an outage, it may have been created all the same.
+        const [existing] = [422, undefined].includes(statusOf(error))
+          ? await this.openFrom(repository, branch)
+          : [];
+        if (!existing) throw error;
+        return client.pulls.update({ ...content, pull_number: existing.number });
+      });
+    return pullRequestThread(data, repository);
   }
 
   async ensureReviewRequested(
@@ -72,21 +83,23 @@ export class GitHubPullRequests implements PullRequests {
     number: number,
     reviewer: string,
   ): Promise<boolean> {
-    const pull = { ...splitName(repository), pull_number: number };
-    const reviews = await this.client.paginate(this.client.pulls.listReviews, {
+    const { client, where } = this.api.repo(repository);
+    const pull = { ...where, pull_number: number };
+    const reviews = await client.paginate(client.pulls.listReviews, {
       ...pull,
       per_page: 100,
     });
     if (reviews.some(({ user }) => user?.login === reviewer)) return true;
-    return this.client.pulls
+    return client.pulls
       .requestReviewers({ ...pull, reviewers: [reviewer] })
       .then(() => true, when([403, 422], false));
   }
 
   async mergeFacts(repository: string, number: number): Promise<MergeFacts> {
-    const pull = { ...splitName(repository), pull_number: number };
-    const { draft = false, head, additions, deletions } = (await this.client.pulls.get(pull)).data;
-    const reviews = await this.client.paginate(this.client.pulls.listReviews, {
+    const { client, where } = this.api.repo(repository);
+    const pull = { ...where, pull_number: number };
+    const { draft = false, head, additions, deletions } = (await client.pulls.get(pull)).data;
+    const reviews = await client.paginate(client.pulls.listReviews, {
       ...pull,
       per_page: 100,
     });
@@ -98,7 +111,7 @@ export class GitHubPullRequests implements PullRequests {
     for (const [login, { state, commit_id: commit }] of new Map(
       judged.map((review) => [review.user?.login, review]),
     )) {
-      if (login && state !== 'DISMISSED' && (await canWrite(this.client, repository, login)))
+      if (login && state !== 'DISMISSED' && (await canWrite(this.api.repo(repository), login)))
         verdicts.push({ approved: state === 'APPROVED', commit });
     }
     return { draft, headCommit: head.sha, changedLines: additions + deletions, verdicts };
@@ -109,12 +122,13 @@ export class GitHubPullRequests implements PullRequests {
     number: number,
     { headCommit, method }: AutoMerge,
   ): Promise<'enabled' | 'merged'> {
-    if (!this.merger)
+    if (!this.api.merger)
       throw new Error('No second account is set up to merge as. Leave the merge to people.');
-    const pull = { ...splitName(repository), pull_number: number };
-    const { node_id: id } = (await this.client.pulls.get(pull)).data;
+    const { client, where } = this.api.repo(repository);
+    const pull = { ...where, pull_number: number };
+    const { node_id: id } = (await client.pulls.get(pull)).data;
     try {
-      await this.merger.graphql(ENABLE_AUTO_MERGE, {
+      await this.api.merger.graphql(ENABLE_AUTO_MERGE, {
         id,
         head: headCommit,
         how: method.toUpperCase(),
@@ -123,7 +137,7 @@ export class GitHubPullRequests implements PullRequests {
     } catch (error) {
       // GitHub will not wait for requirements that are all met already.
       if (!/in clean status/i.test(messageOf(error))) throw error;
-      await this.merger.pulls.merge({ ...pull, sha: headCommit, merge_method: method });
+      await this.api.merger.pulls.merge({ ...pull, sha: headCommit, merge_method: method });
       return 'merged';
     }
   }
@@ -131,17 +145,35 @@ export class GitHubPullRequests implements PullRequests {
   async ensureNoAutoMerge(repository: string, branch: string): Promise<boolean> {
     const armed = (await this.openFrom(repository, branch)).filter((pull) => pull.auto_merge);
     for (const { node_id: id } of armed)
-      await (this.merger ?? this.client).graphql(DISABLE_AUTO_MERGE, { id });
+      await (this.api.merger ?? this.api.repo(repository).client).graphql(DISABLE_AUTO_MERGE, {
+        id,
+      });
     return armed.length > 0;
   }
 
   private async openFrom(repository: string, branch: string): Promise<OpenPull[]> {
-    const where = splitName(repository);
-    const { data } = await this.client.pulls.list({
+    const { client, where } = this.api.repo(repository);
+    // The repository may have gone to another owner since it was named.
+    const { owner } = (await client.repos.get(where)).data;
+    const { data } = await client.pulls.list({
       ...where,
       state: 'open',
-      head: `${where.owner}:${branch}`,
+      head: `${owner.login}:${branch}`,
     });
     return data.filter(({ head }) => head.ref === branch);
   }
+}
+
+export interface PullReading {
+  thread: PullRequestThread;
+  /** False also while GitHub is still working it out. */
+  conflicts: boolean;
+}
+
+export async function readPull(
+  { name, client, where }: Repo,
+  number: number,
+): Promise<PullReading> {
+  const { data } = await client.pulls.get({ ...where, pull_number: number });
+  return { thread: pullRequestThread(data, name), conflicts: data.mergeable === false };
 }

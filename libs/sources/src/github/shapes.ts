@@ -1,15 +1,20 @@
 import { z } from 'zod';
 import { text, type PullRequestThread } from '#contracts';
-import type { Sender } from '#domain';
+import type { Sender, Thread } from '#domain';
 
 // Only the fields that we use are checked: real payloads often stray from the published schemas.
 
 const id = z.int();
-const number = z.int32();
-const time = z.iso.datetime({ offset: true });
-const body = text.nullish().transform((value) => value ?? '');
+export const time = z.iso.datetime({ offset: true });
+export const body = text.nullish().transform((value) => value ?? '');
 
-const GHOST: Sender = { id: 'github:ghost', name: 'ghost', kind: 'human' };
+/** The number that ends the address of an issue or a pull request. */
+export const numberInUrl = z
+  .string()
+  .transform((url) => Number(url.split('/').at(-1)))
+  .pipe(z.int32().positive());
+
+export const GHOST: Sender = { id: 'github:ghost', name: 'ghost', kind: 'human' };
 
 export const user = z
   .object({ id, login: text, type: z.string().optional() })
@@ -24,22 +29,27 @@ export const user = z
       : GHOST,
   );
 
-export const repository = z.object({ id, full_name: text });
+export const repository = z.object({ id, full_name: text, default_branch: text.optional() });
 
-/** An issue or a pull request. */
-export const item = z.object({
-  number,
-  title: text,
+export const comment = z.object({
+  id,
+  node_id: z.string(),
   body,
   user,
   html_url: text,
   created_at: time,
   updated_at: time,
-  closed_at: time.nullish(),
-  pull_request: z.unknown().optional(),
 });
 
-export const comment = z.object({ id, body, user, html_url: text, created_at: time });
+/** Enough of an issue or a pull request to name its Thread. */
+export const subject = z.object({
+  number: z.int32(),
+  title: text,
+  html_url: text,
+  pull_request: z.coerce.boolean().default(false),
+});
+
+export const item = comment.extend({ ...subject.shape, closed_at: time.nullish() });
 
 export const inlineComment = comment.extend({
   path: text,
@@ -50,19 +60,33 @@ export const inlineComment = comment.extend({
 });
 
 /** The state is in lower case in webhooks, and in upper case in the REST API. */
-export const review = z.object({
-  id,
-  body,
-  user,
-  html_url: text,
-  state: z.string().toLowerCase(),
-  submitted_at: time.nullish(),
-});
+export const review = comment
+  .omit({ created_at: true, updated_at: true })
+  .extend({ state: z.string().toLowerCase(), submitted_at: time.nullish() });
+
+/** The issue events that can be Triggers. */
+export const MOVES = ['assigned', 'labeled', 'closed', 'reopened'];
+
+/** In an assignment the `actor` can be the assignee, so only the `assigner` says who made it. */
+export const issueEvent = z
+  .object({
+    id,
+    event: z.string(),
+    actor: user,
+    assigner: user,
+    assignee: user,
+    label: z.object({ name: z.string() }).nullish(),
+    created_at: time,
+  })
+  .transform(({ assigner, ...event }) => ({
+    ...event,
+    actor: event.event === 'assigned' ? assigner : event.actor,
+  }));
 
 const pull = item.extend({
   state: z.string(),
   merged_at: time.nullish(),
-  head: z.object({ ref: text, sha: text, repo: z.object({ id }).nullish() }),
+  head: z.object({ ref: text, sha: z.string(), repo: z.object({ id }).nullish() }),
   base: z.object({ ref: text, repo: repository }),
 });
 
@@ -71,19 +95,30 @@ export function threadId(repositoryId: number, itemNumber: number): string {
   return `github:${repositoryId}:${itemNumber}`;
 }
 
-export function pullRequestThread(data: unknown): PullRequestThread {
-  const { head, base, html_url: url, ...read } = pull.parse(data);
+export function itemThread(
+  { number, title, html_url: url, pull_request: isPull }: z.infer<typeof subject>,
+  where: { id: number; name: string },
+): Thread {
   return {
-    id: threadId(base.repo.id, read.number),
+    id: threadId(where.id, number),
     source: 'github',
-    repository: base.repo.full_name,
-    number: read.number,
-    kind: 'pull-request',
-    title: read.title,
+    repository: where.name,
+    number,
+    kind: isPull ? 'pull-request' : 'issue',
+    title,
     url,
+    pullRequest: null,
+  };
+}
+
+export function pullRequestThread(data: unknown, name: string): PullRequestThread {
+  const { head, base, ...read } = pull.parse(data);
+  return {
+    ...itemThread(read, { id: base.repo.id, name }),
+    kind: 'pull-request',
     pullRequest: {
       number: read.number,
-      url,
+      url: read.html_url,
       state: read.merged_at ? 'merged' : read.state === 'open' ? 'open' : 'closed',
       author: read.user,
       headBranch: head.ref,

@@ -2,7 +2,7 @@ import { createHash, createHmac, timingSafeEqual } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
 import { messageOf } from '#contracts';
 import type { RawEvent } from '../source.js';
-import { MalformedEvent, parseEvent } from './events.js';
+import { MalformedEvent, parseWebhook } from './hearing/events.js';
 
 /** GitHub sends nothing larger. */
 export const GITHUB_WEBHOOK_LIMIT = '25mb';
@@ -14,10 +14,15 @@ export type Delivery =
 
 /** Verifies a delivery's bytes, and only then looks at them. */
 export function receiveGitHubWebhook(
-  secret: string,
+  secret: string | undefined,
   headers: IncomingHttpHeaders,
   bytes: Buffer,
 ): Delivery {
+  if (!secret)
+    return {
+      verdict: 'forged',
+      reason: 'Webhooks are off. Set GITHUB_WEBHOOK_SECRET to take them.',
+    };
   const signature = headers['x-hub-signature-256'];
   if (!signature) {
     return {
@@ -43,7 +48,7 @@ export function receiveGitHubWebhook(
   const field = isForm ? new URLSearchParams(bytes.toString()).get('payload') : null;
   const body = field === null ? bytes : Buffer.from(field);
   try {
-    if (!parseEvent({ name, body })) return { verdict: 'unused' };
+    if (!parseWebhook({ name, body })) return { verdict: 'unused' };
   } catch (error) {
     if (error instanceof MalformedEvent) return { verdict: 'malformed', reason: messageOf(error) };
     throw error;

@@ -1,16 +1,9 @@
 import { expect, it } from 'vitest';
-import { heardOf } from './normalise.js';
+import { heardOf } from './heard.js';
 
 function hear(body, login = 'superagent') {
-  const comment = {
-    id: 1,
-    body,
-    user: { id: 'github:2', name: 'maintainer', kind: 'human' },
-    html_url: '',
-    created_at: '2026-01-01T00:00:00Z',
-  };
   return heardOf(
-    { name: 'issue_comment', comment },
+    { body },
     { thread: { id: 't' }, agent: { id: 'github:1', name: login, kind: 'human' } },
   );
 }

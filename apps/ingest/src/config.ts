@@ -1,0 +1,10 @@
+import type { ServiceConfig } from '#service';
+import type { PlatformsConfig } from '#sources';
+
+export const INGEST_CONFIG = Symbol('ingest config');
+
+export interface IngestConfig extends ServiceConfig, PlatformsConfig {
+  /** With none, webhooks are refused, and polling does it all. */
+  webhookSecret: string | undefined;
+  leaseMs: number;
+}

@@ -1,0 +1,158 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import {
+  Inject,
+  Injectable,
+  type BeforeApplicationShutdown,
+  type OnApplicationBootstrap,
+} from '@nestjs/common';
+import { DataSource } from 'typeorm';
+import pLimit from 'p-limit';
+import { failureOf, Secrets, type Settings } from '#contracts';
+import { Queues } from '#queues';
+import { Logger } from '#service';
+import { Platforms, type Polling } from '#sources';
+import {
+  addPoll,
+  claimDuePolls,
+  configuredSince,
+  finishPoll,
+  readSettings,
+  removePollsExcept,
+  renewPolls,
+  type Holding,
+  type PollKey,
+  type PollProgress,
+} from '#store';
+import { INGEST_CONFIG, type IngestConfig } from '../config.js';
+import { StoredRound } from './round.js';
+
+const SCOPES_AT_ONCE = 4;
+/** A change of the settings is noticed within this time. */
+const LONGEST_TICK_MS = 1000;
+
+interface Running {
+  key: PollKey;
+  stop: AbortController;
+  done: Promise<void>;
+}
+
+/**
+ * Polls every scope that is due. A replica keeps the scopes that it has taken for as long as it
+ * lives, so no two poll one at once, and the ETags in its memory stay of use.
+ */
+@Injectable()
+export class Poller implements OnApplicationBootstrap, BeforeApplicationShutdown {
+  private readonly holding: Holding;
+  private readonly stopping = new AbortController();
+  private readonly limit = pLimit(SCOPES_AT_ONCE);
+  private readonly running = new Set<Running>();
+  private ticking: Promise<void> | undefined;
+  private revision = -1;
+
+  constructor(
+    @Inject(INGEST_CONFIG) { leaseMs }: IngestConfig,
+    private readonly database: DataSource,
+    private readonly queues: Queues,
+    private readonly platforms: Platforms,
+    private readonly secrets: Secrets,
+    private readonly log: Logger,
+  ) {
+    this.holding = { holder: randomUUID(), leaseMs };
+  }
+
+  onApplicationBootstrap(): void {
+    this.ticking = this.keepTicking();
+  }
+
+  async beforeApplicationShutdown(): Promise<void> {
+    this.stopping.abort();
+    await this.ticking;
+    await Promise.all([...this.running].map(({ done }) => done));
+    await renewPolls(this.database.manager, { ...this.holding, leaseMs: 0 }).catch(this.warn);
+  }
+
+  private readonly warn = (error: unknown): undefined => {
+    this.log.warn({ error }, 'Polling failed');
+  };
+
+  private async keepTicking(): Promise<void> {
+    const { signal } = this.stopping;
+    while (!signal.aborted) {
+      const soonestMs = (await this.tick().catch(this.warn)) ?? Infinity;
+      const waitMs = Math.min(soonestMs, LONGEST_TICK_MS, this.holding.leaseMs / 3);
+      await sleep(waitMs, null, { signal }).catch(() => null);
+    }
+  }
+
+  /** Gives the shortest interval of any Source, in milliseconds. */
+  private async tick(): Promise<number> {
+    const db = this.database.manager;
+    const held = await renewPolls(db, this.holding);
+    for (const { key, stop } of this.running) if (!held.some(isSame(key))) stop.abort();
+
+    const settings = await readSettings(db);
+    let soonestMs = Infinity;
+    for (const [source, { polling }] of this.platforms.sources) {
+      if (!polling) continue;
+      const keys = polling.scopes(settings.sources).map((scope) => ({ source, scope }));
+      if (settings.revisions.sources !== this.revision) {
+        await removePollsExcept(db, source, polling.scopes(settings.sources));
+        for (const key of keys) await addPoll(db, key);
+      }
+      const seconds = polling.intervalSeconds(settings.sources);
+      if (seconds === null) continue;
+      soonestMs = Math.min(soonestMs, seconds * 1000);
+      const busy = [...this.running].map(({ key }) => key);
+      const idle = keys
+        .filter((key) => !busy.some(isSame(key)))
+        .map((key) => ({ ...key, seconds }));
+      for (const claimed of await claimDuePolls(db, idle, this.holding))
+        this.start(polling, claimed, settings);
+    }
+    this.revision = settings.revisions.sources;
+    return soonestMs;
+  }
+
+  private start(polling: Polling, claimed: PollKey & PollProgress, settings: Settings): void {
+    const stop = new AbortController();
+    const signal = AbortSignal.any([stop.signal, this.stopping.signal]);
+    const done = this.limit(() => this.poll(polling, claimed, { settings, signal }))
+      .catch(this.warn)
+      .finally(() => this.running.delete(running));
+    const running: Running = { key: claimed, stop, done };
+    this.running.add(running);
+  }
+
+  private async poll(
+    polling: Polling,
+    claimed: PollKey & PollProgress,
+    { settings, signal }: { settings: Settings; signal: AbortSignal },
+  ): Promise<void> {
+    const db = this.database.manager;
+    const { source, scope } = claimed;
+    const since = await configuredSince(db, (sources) => polling.scopes(sources).includes(scope));
+    if (!since || signal.aborted) return;
+    const round = new StoredRound(claimed, { db, queues: this.queues, settings, since, signal });
+    let failure: string | null = null;
+    try {
+      await polling.poll(scope, round);
+    } catch (error) {
+      if (error === signal.reason) return;
+      this.log.warn({ error, source, scope }, 'A poll failed');
+      failure = failureOf(error).error;
+    }
+    const { secrets, holding } = this;
+    const progress = secrets.redact(round.progress({ whole: failure === null }));
+    await finishPoll(
+      db,
+      { source, scope, holder: holding.holder },
+      progress,
+      secrets.redact(failure),
+    );
+  }
+}
+
+function isSame(one: PollKey): (other: PollKey) => boolean {
+  return ({ source, scope }) => source === one.source && scope === one.scope;
+}

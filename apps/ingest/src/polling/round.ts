@@ -1,0 +1,108 @@
+import { createHash } from 'node:crypto';
+import { failureOf, Outage, type Settings, type SourceMemory } from '#contracts';
+import type { Queues } from '#queues';
+import { Gone, type RawEvent, type Round } from '#sources';
+import {
+  storeEvent,
+  StoredSourceMemory,
+  TABLES,
+  type Db,
+  type PollKey,
+  type PollProgress,
+  type Unreadable,
+} from '#store';
+
+const MALFORMED_REMEMBERED = 200;
+/** How long an item that was dropped stays on show. */
+const DROPPED_SHOWN_MS = 86_400_000;
+
+interface Setting {
+  db: Db;
+  queues: Queues;
+  settings: Settings;
+  since: Date;
+  /** Ends the round at its next item. */
+  signal: AbortSignal;
+}
+
+/** Keeps the books of one round: its events, its cursors, and what could not be read. */
+export class StoredRound implements Round {
+  readonly settings: Settings;
+  readonly since: Date;
+  readonly memory: SourceMemory;
+  readonly cursors: Record<string, string>;
+  private readonly malformed = new Set<string>();
+  /** Null for an item that was read. */
+  private readonly outcomes = new Map<string, Unreadable | null>();
+
+  constructor(
+    private readonly before: PollKey & PollProgress,
+    private readonly setting: Setting,
+  ) {
+    this.settings = setting.settings;
+    // Platforms give times in whole seconds.
+    this.since = new Date(new Date(setting.since).setMilliseconds(0));
+    this.memory = new StoredSourceMemory(setting.db, before.source);
+    this.cursors = { ...before.cursors };
+  }
+
+  async offer(delivery: string, make: () => RawEvent | Promise<RawEvent>): Promise<void> {
+    const { db, queues } = this.setting;
+    const { source } = this.before;
+    if (await db.existsBy(TABLES.event, { source, delivery })) return;
+    const id = await storeEvent(db, { source, delivery, ...(await make()) });
+    if (id !== null) queues.addEvent(id);
+  }
+
+  skipMalformed(entry: unknown): void {
+    this.malformed.add(createHash('sha256').update(JSON.stringify(entry)).digest('base64url'));
+  }
+
+  async read(item: string, work: () => Promise<void>, patienceMs = Infinity): Promise<boolean> {
+    const { signal } = this.setting;
+    signal.throwIfAborted();
+    const earlier = this.before.unreadable.find((one) => one.item === item);
+    if (earlier?.droppedAt) {
+      this.outcomes.set(item, earlier);
+      return true;
+    }
+    try {
+      await work();
+      if (!this.outcomes.has(item)) this.outcomes.set(item, null);
+      return true;
+    } catch (error) {
+      // Neither a stop nor a wait that the platform asks for is this item's doing.
+      if (signal.aborted || (error instanceof Outage && error.retryAfterMs)) throw error;
+      const now = new Date().toISOString();
+      const firstFailedAt = earlier?.firstFailedAt ?? now;
+      const dropped = error instanceof Gone || Date.now() - Date.parse(firstFailedAt) >= patienceMs;
+      this.outcomes.set(item, {
+        item,
+        error: failureOf(error).error,
+        failures: (earlier?.failures ?? 0) + 1,
+        firstFailedAt,
+        droppedAt: dropped ? now : null,
+      });
+      return dropped;
+    }
+  }
+
+  /** A `whole` round that read other things and did not ask for an item no longer needs it. */
+  progress({ whole }: { whole: boolean }): PollProgress {
+    const { malformed, lastMalformed, unreadable } = this.before;
+    const added = [...this.malformed].filter((entry) => !lastMalformed.includes(entry));
+    const outcomes = [...this.outcomes.values()];
+    const forgets = whole && outcomes.length > 0 && outcomes.every((one) => !one || one.droppedAt);
+    const unasked = unreadable.filter(
+      ({ item, droppedAt }) =>
+        !this.outcomes.has(item) &&
+        (droppedAt ? Date.now() - Date.parse(droppedAt) < DROPPED_SHOWN_MS : !forgets),
+    );
+    return {
+      cursors: this.cursors,
+      malformed: malformed + added.length,
+      lastMalformed: [...lastMalformed, ...added].slice(-MALFORMED_REMEMBERED),
+      unreadable: [...unasked, ...outcomes.filter((one) => one !== null)],
+    };
+  }
+}

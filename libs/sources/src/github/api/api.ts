@@ -1,0 +1,89 @@
+import type { Octokit } from '@octokit/rest';
+import { LRUCache } from 'lru-cache';
+import type { RateLimits, Secrets } from '#contracts';
+import type { Sender } from '#domain';
+import { user } from '../shapes.js';
+import { Installations } from './app.js';
+import { authorised, type Credential, type Grant } from './authorised.js';
+import { createClient } from './client.js';
+import { conditionalReads } from './conditional.js';
+import { splitName, type GitHubConfig } from './config.js';
+
+/** One repository, with the client that may act in it. */
+export interface Repo {
+  /** As the settings have it. After a rename, GitHub redirects. */
+  name: string;
+  client: Octokit;
+  where: { owner: string; repo: string };
+}
+
+/** GitHub's API as the agent, whether that is a user with a token or an App. */
+export class GitHubApi {
+  /** For what belongs to no repository. */
+  readonly own: Octokit;
+  /** GitHub credits a merge to whoever enabled it, so that is not the author's account. */
+  readonly merger: Octokit | null;
+  private readonly identity: Installations | Credential;
+  private readonly conditional = conditionalReads();
+  private readonly clients = new LRUCache<string, Octokit>({
+    max: 1000,
+    memoMethod: (repository) => this.clientOf(this.credential(repository)),
+  });
+  private agent: Sender | undefined;
+
+  constructor(
+    readonly config: GitHubConfig,
+    private readonly shared: { limits: RateLimits; secrets: Secrets } | null,
+  ) {
+    this.identity =
+      'token' in config
+        ? fixed('GITHUB_TOKEN', config.token)
+        : new Installations(config, shared?.secrets ?? null);
+    this.own = this.clientOf(this.credential(null));
+    this.merger = config.mergeToken
+      ? this.clientOf(fixed('GITHUB_MERGE_TOKEN', config.mergeToken))
+      : null;
+  }
+
+  get isApp(): boolean {
+    return this.identity instanceof Installations;
+  }
+
+  repo(name: string): Repo {
+    const client = this.isApp ? this.clients.memo(name) : this.own;
+    return { name, client, where: splitName(name) };
+  }
+
+  /** For git. */
+  grant(repository: string): Promise<Grant> {
+    return this.credential(repository).grant();
+  }
+
+  async account(): Promise<Sender> {
+    const { identity, own } = this;
+    return (this.agent ??= user.parse(
+      identity instanceof Installations
+        ? (await own.users.getByUsername({ username: await identity.login() })).data
+        : (await own.users.getAuthenticated()).data,
+    ));
+  }
+
+  private credential(repository: string | null): Credential {
+    const { identity } = this;
+    return identity instanceof Installations ? identity.credential(repository) : identity;
+  }
+
+  private clientOf(credential: Credential): Octokit {
+    return createClient({ baseUrl: this.config.url }, [
+      this.conditional,
+      authorised(credential, this.shared?.limits ?? null),
+    ]);
+  }
+}
+
+function fixed(variable: string, token: string): Credential {
+  return {
+    refusal: `GitHub refuses ${variable}. It is wrong, expired or revoked: set it to a new token.`,
+    grant: () => Promise.resolve({ token, account: variable }),
+  };
+}

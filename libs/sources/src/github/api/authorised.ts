@@ -1,0 +1,83 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { RateLimits } from '#contracts';
+import type { Middleware, Reply, Request } from './client.js';
+import {
+  classify,
+  CredentialRefused,
+  headersOf,
+  RateLimited,
+  statusOf,
+  untilResetMs,
+  type ReplyHeaders,
+} from './failures.js';
+
+export interface Grant {
+  token: string;
+  /** Whose rate limit it spends. */
+  account: string;
+  /** Known beforehand only for an App. */
+  mayPush?: boolean;
+}
+
+export interface Credential {
+  /** What to tell the operator when GitHub does not take it. */
+  readonly refusal: string;
+  /** Gives another than `refused`, if it can. */
+  grant(refused?: Grant): Promise<Grant>;
+}
+
+/** Signs each call, and keeps it within the rate limit that all processes share. */
+export function authorised(credential: Credential, limits: RateLimits | null): Middleware {
+  return async (request, send) => {
+    const attempt = async ({ token, account: owner }: Grant): Promise<Reply> => {
+      // GraphQL has a quota of its own.
+      const account = request.url.endsWith('/graphql') ? `${owner} (GraphQL)` : owner;
+      if (limits) await awaitTurn(limits, { account, owner }, request);
+      request.headers.authorization = `Bearer ${token}`;
+      const reply = await send().catch(async (error: unknown) => {
+        const failure = classify(error, credential.refusal);
+        if (limits && statusOf(error) !== 304) await noteQuota(limits, account, headersOf(error));
+        if (failure instanceof RateLimited) await limits?.block(account, failure.retryAfterMs);
+        throw failure;
+      });
+      if (limits) await noteQuota(limits, account, reply.headers);
+      return reply;
+    };
+
+    const grant = await credential.grant();
+    try {
+      return await attempt(grant);
+    } catch (error) {
+      const renewed = error instanceof CredentialRefused ? await credential.grant(grant) : grant;
+      if (renewed.token === grant.token) throw error;
+      return attempt(renewed);
+    }
+  };
+}
+
+async function awaitTurn(
+  limits: RateLimits,
+  { account, owner }: { account: string; owner: string },
+  request: Request & { query?: string },
+): Promise<void> {
+  const blockedMs = await limits.blockedMs(account);
+  if (blockedMs > 0) throw new RateLimited(blockedMs);
+  if (request.method === 'GET' || request.query?.startsWith('query')) return;
+  await sleep(await limits.reserveWrite(owner), null, { signal: request.request?.signal });
+}
+
+/** It is only a note: failing to take it must not make a write that arrived look failed. */
+async function noteQuota(
+  limits: RateLimits,
+  account: string,
+  headers: ReplyHeaders,
+): Promise<void> {
+  const [limit = NaN, remaining = NaN, reset = NaN] = ['limit', 'remaining', 'reset'].map((name) =>
+    Number(headers[`x-ratelimit-${name}`]),
+  );
+  if (Number.isNaN(limit + remaining + reset)) return;
+  await Promise.allSettled([
+    limits.record(account, { limit, remaining, resetsAt: new Date(reset * 1000) }),
+    remaining === 0 && limits.block(account, untilResetMs(headers)),
+  ]);
+}

@@ -1,0 +1,32 @@
+import { Octokit } from '@octokit/rest';
+import { LRUCache } from 'lru-cache';
+import type { Middleware, Reply } from './client.js';
+import { headersOf, statusOf } from './failures.js';
+
+const KEPT_CHARACTERS = 32 * 2 ** 20;
+
+/** Asks for each page only if it has changed. GitHub's 304 costs no quota, and callers see a 200. */
+export function conditionalReads(): Middleware {
+  const { endpoint } = new Octokit().request;
+  const replies = new LRUCache<string, string>({
+    maxSize: KEPT_CHARACTERS,
+    sizeCalculation: (reply) => reply.length,
+  });
+  return async (request, send) => {
+    if (request.method !== 'GET' || request.request?.parseSuccessResponseBody === false)
+      return send();
+    const { url } = endpoint.parse(request as Parameters<typeof endpoint.parse>[0]);
+    const kept = JSON.parse(replies.get(url) ?? 'null') as Reply | null;
+    const { etag, 'last-modified': modified } = kept?.headers ?? {};
+    if (etag) request.headers['if-none-match'] = etag;
+    else if (modified) request.headers['if-modified-since'] = modified;
+    try {
+      const reply = await send();
+      replies.set(url, JSON.stringify(reply));
+      return reply;
+    } catch (error) {
+      if (!kept || statusOf(error) !== 304) throw error;
+      return { ...kept, headers: { ...kept.headers, ...headersOf(error) } };
+    }
+  };
+}

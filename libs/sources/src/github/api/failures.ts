@@ -1,0 +1,64 @@
+import { messageOf, Outage } from '#contracts';
+
+/** What GitHub asks for when a secondary limit names no time. */
+const DEFAULT_WAIT_MS = 60_000;
+
+/** No call can succeed until the operator acts, so it is treated like any other outage. */
+export class CredentialRefused extends Outage {}
+
+export class RateLimited extends Outage {
+  constructor(override readonly retryAfterMs: number) {
+    super(
+      `GitHub's rate limit is reached. Calls wait for ${Math.ceil(retryAfterMs / 1000)} s.`,
+      retryAfterMs,
+    );
+  }
+}
+
+export type ReplyHeaders = Record<string, string | number | undefined>;
+
+interface RequestFailure {
+  status?: number;
+  response?: { headers: ReplyHeaders };
+}
+
+export function statusOf(error: unknown): number | undefined {
+  return (Object(error) as RequestFailure).status;
+}
+
+export function headersOf(error: unknown): ReplyHeaders {
+  return (Object(error) as RequestFailure).response?.headers ?? {};
+}
+
+/** For `.catch`: these statuses are an answer, and anything else is still an error. */
+export function when<Value>(statuses: number[], value: Value): (error: unknown) => Value {
+  return (error) => {
+    if (statuses.includes(statusOf(error) ?? 0)) return value;
+    throw error;
+  };
+}
+
+/** Gives an `Outage` for a failure that any call would have met, and else the failure itself. */
+export function classify(error: unknown, refusal: string): unknown {
+  const status = statusOf(error);
+  if (status === 401) return new CredentialRefused(refusal);
+  // Octokit reports a network failure as status 500.
+  if (status && status >= 500) return new Outage(`GitHub is unavailable: ${messageOf(error)}`);
+
+  const headers = headersOf(error);
+  const limited =
+    status === 429 ||
+    (status === 403 && (untilResetMs(headers) > 0 || /rate limit/i.test(messageOf(error))));
+  return limited
+    ? new RateLimited(
+        Number(headers['retry-after']) * 1000 || untilResetMs(headers) || DEFAULT_WAIT_MS,
+      )
+    : error;
+}
+
+/** 0 unless the quota is spent. It is measured on GitHub's clock, which may not be ours. */
+export function untilResetMs(headers: ReplyHeaders): number {
+  if (headers['x-ratelimit-remaining'] !== '0') return 0;
+  const now = Date.parse(String(headers.date)) || Date.now();
+  return Math.max(1000, Number(headers['x-ratelimit-reset']) * 1000 - now || DEFAULT_WAIT_MS);
+}

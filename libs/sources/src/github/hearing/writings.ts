@@ -1,0 +1,69 @@
+import type { z } from 'zod';
+import type { Heard, Sender, TriggerDetail } from '#domain';
+import { threadId, type comment, type inlineComment, type item, type review } from '../shapes.js';
+
+/** A text that somebody wrote, and that anyone with write permission can change afterwards. */
+export interface Writing extends Pick<Heard, 'id' | 'kind' | 'scope' | 'detail' | 'replyTo'> {
+  nodeId: string;
+  author: Sender;
+  body: string;
+  url: string;
+  createdAt: string;
+  /** False only where GitHub shows that it is as it was written. */
+  mayBeEdited: boolean;
+}
+
+const VERDICTS: Record<string, TriggerDetail['verdict']> = {
+  approved: 'approved',
+  changes_requested: 'changes-requested',
+};
+
+function written(said: z.infer<typeof comment>): Omit<Writing, 'id' | 'kind'> {
+  return {
+    scope: 'comments',
+    detail: {},
+    replyTo: null,
+    nodeId: said.node_id,
+    author: said.user,
+    body: said.body,
+    url: said.html_url,
+    createdAt: said.created_at,
+    mayBeEdited: said.updated_at !== said.created_at,
+  };
+}
+
+export function ofItem(opening: z.infer<typeof item>, repositoryId: number): Writing {
+  return {
+    ...written(opening),
+    id: `${threadId(repositoryId, opening.number)}:opened`,
+    kind: 'opened',
+    scope: opening.pull_request ? 'pullRequests' : 'issues',
+    detail: { title: opening.title },
+  };
+}
+
+export function ofComment(said: z.infer<typeof comment>): Writing {
+  return { ...written(said), id: `github:comment:${said.id}`, kind: 'comment' };
+}
+
+export function ofInline(said: z.infer<typeof inlineComment>): Writing {
+  const line = said.line ?? said.original_line ?? null;
+  return {
+    ...written(said),
+    id: `github:inline-comment:${said.id}`,
+    kind: 'inline-comment',
+    detail: { code: { path: said.path, line, hunk: said.diff_hunk } },
+    // GitHub takes replies to the first comment of a discussion only.
+    replyTo: String(said.in_reply_to_id ?? said.id),
+  };
+}
+
+export function ofReview(given: z.infer<typeof review>, at: string): Writing {
+  return {
+    ...written({ ...given, created_at: given.submitted_at ?? at, updated_at: at }),
+    id: `github:review:${given.id}`,
+    kind: 'review',
+    detail: { verdict: VERDICTS[given.state] ?? 'commented' },
+    mayBeEdited: true,
+  };
+}

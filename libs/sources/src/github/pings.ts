@@ -1,0 +1,17 @@
+import { renderProse, UNLINKED } from './prose.js';
+
+/** Every way to write the sign in Markdown. */
+const AT_SIGN = /@|&(?:commat|#0*64|#x0*40);/gi;
+
+/** The two private-use characters enclose the number of the sign, while the text is rendered. */
+const NUMBERED_PING =
+  /(?<!\w)@\uE000(\d+)\uE001(?:[a-z\d][a-z\d-]*\/[\w-]|(?:all|everyone|here|channel)(?![\w-]))/gi;
+
+/** Puts a zero-width space into each mention of a team or of everyone. Code and links stay as they are. */
+export function withoutGroupPings(markdown: string): string {
+  const numbered = markdown.replace(AT_SIGN, (sign, at: number) => `${sign}\uE000${at}\uE001`);
+  const live = new Set(
+    [...renderProse(numbered, UNLINKED).prose.matchAll(NUMBERED_PING)].map(([, at]) => Number(at)),
+  );
+  return markdown.replace(AT_SIGN, (sign, at: number) => (live.has(at) ? `${sign}\u200B` : sign));
+}

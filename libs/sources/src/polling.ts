@@ -1,0 +1,30 @@
+import type { Settings, SourceMemory } from '#contracts';
+import type { RawEvent } from './source.js';
+
+/** How a Source is asked for what its pushes may have missed. */
+export interface Polling {
+  /** The parts that are polled each by itself, such as repositories. */
+  scopes(sources: Settings['sources']): string[];
+  /** Null while it is paused. */
+  intervalSeconds(sources: Settings['sources']): number | null;
+  poll(scope: string, round: Round): Promise<void>;
+}
+
+/** One poll of one scope. */
+export interface Round {
+  readonly settings: Settings;
+  readonly memory: SourceMemory;
+  /** When the scope was set up. Nothing older is heard. */
+  readonly since: Date;
+  /** Kept for the next round, even if this one fails. */
+  readonly cursors: Record<string, string>;
+  /** Stores an event, unless one with this key is stored. Only then is it made. */
+  offer(key: string, make: () => RawEvent | Promise<RawEvent>): Promise<void>;
+  /** Counts a list entry that had to be skipped. */
+  skipMalformed(entry: unknown): void;
+  /**
+   * Records a failure against the item, so that the round goes on, and gives false if it must be
+   * tried again. It is dropped once it is `Gone`, or has been failing for `patienceMs`.
+   */
+  read(item: string, work: () => Promise<void>, patienceMs?: number): Promise<boolean>;
+}

@@ -1,0 +1,49 @@
+import type { Quota, RateLimits } from '#contracts';
+import { row, rows, type Db } from './database.js';
+import { readSettings } from './settings.js';
+
+/** The waits are worked out on the database's clock, which every process shares. */
+export class StoredRateLimits implements RateLimits {
+  constructor(
+    private readonly db: Db,
+    private readonly source: 'github',
+  ) {}
+
+  async blockedMs(account: string): Promise<number> {
+    const [blocked] = await rows<{ ms: number }>(
+      this.db,
+      `SELECT ceil(extract(epoch FROM blocked_until - now()) * 1000)::float8 AS ms FROM rate_limits
+       WHERE source = $1 AND account = $2 AND blocked_until > now()`,
+      [this.source, account],
+    );
+    return blocked?.ms ?? 0;
+  }
+
+  async block(account: string, ms: number): Promise<void> {
+    await this.db.query(
+      `INSERT INTO rate_limits AS old (source, account, blocked_until) VALUES ($1, $2, now() + $3 * interval '1 ms')
+       ON CONFLICT (source, account) DO UPDATE SET blocked_until = greatest(old.blocked_until, excluded.blocked_until)`,
+      [this.source, account, ms],
+    );
+  }
+
+  async record(account: string, { limit, remaining, resetsAt }: Quota): Promise<void> {
+    await this.db.query(
+      `INSERT INTO rate_limits (source, account, quota, remaining, resets_at) VALUES ($1, $2, $3, $4, $5)
+       ON CONFLICT (source, account) DO UPDATE SET quota = $3, remaining = $4, resets_at = $5`,
+      [this.source, account, limit, remaining, resetsAt],
+    );
+  }
+
+  async reserveWrite(account: string): Promise<number> {
+    const { writeIntervalSeconds } = (await readSettings(this.db)).sources[this.source];
+    const { ms } = await row<{ ms: number }>(
+      this.db,
+      `INSERT INTO rate_limits AS old (source, account, last_write_at) VALUES ($1, $2, now())
+       ON CONFLICT (source, account) DO UPDATE SET last_write_at = greatest(now(), old.last_write_at + $3 * interval '1 s')
+       RETURNING ceil(extract(epoch FROM last_write_at - now()) * 1000)::float8 AS ms`,
+      [this.source, account, writeIntervalSeconds],
+    );
+    return ms;
+  }
+}

@@ -1,0 +1,72 @@
+import { rows, type Db } from './database.js';
+import type { Unreadable } from './polls.js';
+
+/** Fewer failures in a row than this are a blip. */
+const FAILURES_FOR_ERROR = 3;
+
+export interface ScopeHealth {
+  /** A repository, a chat, or the account's notifications. */
+  scope: string;
+  state: 'ok' | 'error';
+  lastSuccessAt: Date | null;
+  /** In a row: of whole rounds, or of the item that has failed longest. */
+  failures: number;
+  lastError: string | null;
+  /** How many list entries have been skipped as malformed. */
+  malformed: number;
+  unreadable: Unreadable[];
+}
+
+export interface QuotaHealth {
+  account: string;
+  limit: number | null;
+  remaining: number | null;
+  resetsAt: Date | null;
+  /** Set while every call waits. */
+  blockedUntil: Date | null;
+}
+
+export interface SourceHealth {
+  source: string;
+  state: 'ok' | 'error';
+  scopes: ScopeHealth[];
+  quotas: QuotaHealth[];
+}
+
+type Stored<Row> = Row & { source: string };
+
+/** Each Source that is polled or has been called. */
+export async function sourceHealth(db: Db): Promise<SourceHealth[]> {
+  const polls = await rows<Stored<Omit<ScopeHealth, 'state'>>>(
+    db,
+    `SELECT source, scope, last_success_at AS "lastSuccessAt", failures, last_error AS "lastError", malformed, unreadable
+     FROM polls ORDER BY scope`,
+  );
+  const limits = await rows<Stored<QuotaHealth>>(
+    db,
+    `SELECT source, account, quota AS "limit", remaining, resets_at AS "resetsAt",
+       CASE WHEN blocked_until > now() THEN blocked_until END AS "blockedUntil"
+     FROM rate_limits ORDER BY account`,
+  );
+  const sources = new Set([...polls, ...limits].map(({ source }) => source));
+  return [...sources].sort().map((name) => {
+    const own = <Row>(all: Stored<Row>[]): Omit<Stored<Row>, 'source'>[] =>
+      all.flatMap(({ source, ...rest }) => (source === name ? [rest] : []));
+    const scopes = own(polls).map(judge);
+    const state = scopes.some((scope) => scope.state === 'error') ? 'error' : 'ok';
+    return { source: name, state, scopes, quotas: own(limits) };
+  });
+}
+
+function judge(stored: Omit<ScopeHealth, 'state'>): ScopeHealth {
+  const [worst] = stored.unreadable
+    .filter(({ droppedAt }) => droppedAt === null)
+    .sort((one, other) => other.failures - one.failures);
+  const failures = Math.max(stored.failures, worst?.failures ?? 0);
+  return {
+    ...stored,
+    state: failures >= FAILURES_FOR_ERROR ? 'error' : 'ok',
+    failures,
+    lastError: stored.lastError ?? (worst ? `${worst.item}: ${worst.error}` : null),
+  };
+}

@@ -1,0 +1,39 @@
+import { In } from 'typeorm';
+import type { SourceMemory, WatchedPull } from '#contracts';
+import type { Trigger } from '#domain';
+import { rows, type Db } from './database.js';
+import { TABLES } from './tables.js';
+
+export class StoredSourceMemory implements SourceMemory {
+  constructor(
+    private readonly db: Db,
+    private readonly source: string,
+  ) {}
+
+  async watchedPulls(repository: string, followDays: number): Promise<WatchedPull[]> {
+    const watched = await rows<{ id: string; active: boolean }>(
+      this.db,
+      `SELECT h.id, bool_or(t.outcome IS NULL) AS active
+       FROM threads h JOIN subscriptions s ON s.thread_id = h.id JOIN tickets t ON t.id = s.ticket_id
+       WHERE h.source = $1 AND lower(h.repository) = lower($2) AND h.kind = 'pull-request'
+       GROUP BY h.id
+       HAVING bool_or(t.outcome IS NULL)
+         OR greatest(max(t.ended_at), (SELECT max(received_at) FROM triggers WHERE thread_id = h.id)) > now() - $3 * interval '1 day'`,
+      [this.source, repository, followDays],
+    );
+    const active = new Map(watched.map((one) => [one.id, one.active]));
+    const threads = await this.db.findBy(TABLES.thread, { id: In([...active.keys()]) });
+    return threads.map((thread) => ({ thread, active: active.get(thread.id) ?? false }));
+  }
+
+  async lastBranchFailure(repository: string): Promise<Trigger['detail']['ci']> {
+    const [last] = await rows<Pick<Trigger, 'detail'>>(
+      this.db,
+      `SELECT g.detail FROM threads h JOIN triggers g ON g.thread_id = h.id
+       WHERE h.source = $1 AND lower(h.repository) = lower($2) AND h.kind = 'branch'
+       ORDER BY g.received_at DESC LIMIT 1`,
+      [this.source, repository],
+    );
+    return last?.detail.ci;
+  }
+}
