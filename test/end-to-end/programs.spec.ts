@@ -2,6 +2,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
+import { provideBubblewrap } from '#cli';
 import { provide } from '#launcher';
 
 const SERVER = {
@@ -53,6 +54,15 @@ it('installs a program that is too old from conda-forge, once', async () => {
   expect(readFileSync(join(directory, 'calls'), 'utf8')).toBe(
     `create --yes --quiet --override-channels -c conda-forge -p ${prefix} server=7\n`,
   );
+});
+
+it('does without bubblewrap when it cannot be installed', async () => {
+  install('apt-get', 'exit 1');
+  expect(await provideBubblewrap({})).toEqual({});
+  install('micromamba', 'exit 1');
+  expect(await provideBubblewrap({})).toEqual({});
+  install('bwrap', 'echo bubblewrap 0.8.0');
+  expect(await provideBubblewrap({})).toEqual({ SUPERAGENT_BWRAP: join(directory, 'bin/bwrap') });
 });
 
 it.each([

@@ -48,6 +48,8 @@ it('does the work from `up`, stops cleanly on Ctrl-C, and carries on from its st
   await world.maintainer.opens(REQUEST);
   await expect.poll(first.ticket).toMatchObject({ stage: 'review' });
 
+  await first.command.prints(/Sandbox +bubblewrap/);
+
   const twin = await superagent(['up'], world.env).exited;
   expect(twin).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('already running') });
 
