@@ -123,6 +123,12 @@ it('answers a bad request with a problem document that names the cause', async (
     ['/tickets/abc', 404, /no Ticket abc/],
     ['/triggers/%00', 404, /no Trigger/],
     ['/triggers/%E0', 400, /decode/],
+    ['/evals?result=maybe', 400, /result/],
+    ['/messages?ticketId=x', 400, /ticketId/],
+    ['/audit?since=yesterday', 400, /since/],
+    ['/search', 400, /^q:/],
+    ['/evals/0', 404, /no Eval/],
+    ['/threads/none', 404, /no Thread/],
     ['/settings/constructor', 404, /The groups are/],
   ];
   for (const [path, status, detail] of cases) {
@@ -155,7 +161,11 @@ it('keeps every revision of the settings, and refuses a stale or wrong save whol
   });
   expect(await save(1, { model: { nmae: 'x' } })).toMatchObject({
     status: 400,
-    body: { detail: expect.stringContaining('nmae') },
+    body: {
+      errors: [
+        { path: ['value', 'model', 'nmae'], message: expect.stringContaining('mean name?') },
+      ],
+    },
   });
   expect((await save(1, { slotsPerReplica: 6 })).status).toBe(200);
 
@@ -167,6 +177,16 @@ it('keeps every revision of the settings, and refuses a stale or wrong save whol
     { revision: 1, slots: 4 },
     { revision: 2, slots: 6 },
   ]);
+  expect((await world.get('/settings/execution/history')).items).toMatchObject([
+    { revision: 2, author: 'admin', value: { slotsPerReplica: 6 } },
+    { revision: 1, value: { slotsPerReplica: 4 } },
+  ]);
+  const halfStale = await world.request('PUT', '/settings', {
+    settings: { execution: { revision: 2, value: {} } },
+    prompts: { scope: { revision: 9, text: 'Anything.' } },
+  });
+  expect(halfStale.status).toBe(409);
+  expect((await world.get('/settings/execution')).revision).toBe(2);
   expect(await world.sql(`SELECT actor FROM audit WHERE action = 'settings.save'`)).toEqual([
     { actor: 'admin' },
     { actor: 'admin' },

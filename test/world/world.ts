@@ -146,6 +146,7 @@ export async function startWorld({
       running.push(service);
       if (name === 'ingest')
         github.webhooks.target = { url: `${service.url}/webhooks/github`, secret: SECRET };
+      return service;
     },
 
     async stop(name) {

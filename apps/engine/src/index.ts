@@ -10,8 +10,7 @@ import {
   type RunningService,
 } from '#service';
 import { Platforms } from '#sources';
-import { ADMIN_CONTROLLERS, mountAdmin } from './admin/admin.js';
-import { QueueBoard } from './admin/queue-board.js';
+import { ADMIN_CONTROLLERS, ADMIN_PROVIDERS, mountAdmin } from './admin/admin.js';
 import { CommandsProcessor } from './commands/commands.processor.js';
 import { HANDLERS } from './commands/handlers.js';
 import { ENGINE_CONFIG, type EngineConfig } from './config.js';
@@ -57,9 +56,10 @@ export function start(config: EngineConfig): Promise<RunningService> {
         ...[EventsProcessor, Intake, EventFailures],
         ...[Mandates, PolicyChanges, Pauses, EvaluateAgain, Unsubscribe],
         ...[CommandsProcessor, ...Object.values(HANDLERS)],
-        ...[QueueBoard, RetryParked, SaveSettings, Steering],
+        ...[RetryParked, SaveSettings, Steering],
+        ...ADMIN_PROVIDERS,
       ],
-      mount: (app) => mountAdmin(app, config.adminToken),
+      mount: mountAdmin,
     };
   });
 }

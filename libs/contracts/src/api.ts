@@ -4,33 +4,95 @@ import { text, words } from './text.js';
 
 export const listQuery = z.object({
   limit: z.coerce.number().int().min(1).max(200).default(50),
-  cursor: z.string().optional(),
-  q: text.trim().optional(),
+  cursor: z.string().optional().describe('The nextCursor of the page before.'),
+  q: text.trim().max(2000).optional().describe('What to search for.'),
 });
 export type ListQuery = z.infer<typeof listQuery>;
 
-export const triggersQuery = listQuery.extend({ disposition: z.enum(DISPOSITIONS).optional() });
+const timedQuery = listQuery.extend({ since: z.iso.datetime({ offset: true }).optional() });
+export type TimedQuery = z.infer<typeof timedQuery>;
+
+export const rowId = z.coerce.number().pipe(z.int32().positive());
+
+export const triggersQuery = timedQuery.extend({
+  disposition: z.enum(DISPOSITIONS).optional(),
+  threadId: text.optional(),
+});
 export type TriggersQuery = z.infer<typeof triggersQuery>;
 
-export const ticketsQuery = listQuery.extend({
-  state: z.enum(['open', 'ended']).optional(),
+export const ticketsQuery = timedQuery.extend({
+  state: z.enum(['open', 'ended', 'needs-person']).optional(),
   stage: z.enum(Object.keys(STAGE_LABELS) as Stage[]).optional(),
+  outcome: z.enum(['completed', 'dropped', 'stopped', 'merged', 'closed']).optional(),
+  slot: z.enum(['held', 'awaited']).optional(),
 });
 export type TicketsQuery = z.infer<typeof ticketsQuery>;
+
+export const evalsQuery = timedQuery.extend({
+  result: z
+    .enum([
+      'running',
+      'accept',
+      'would-accept',
+      'attach',
+      'answer',
+      'stop',
+      'status',
+      'ignore',
+      'unavailable',
+      'requeued',
+    ])
+    .optional(),
+});
+export type EvalsQuery = z.infer<typeof evalsQuery>;
+
+export const messagesQuery = timedQuery.extend({
+  state: z.enum(['waiting', 'sent', 'dropped']).optional(),
+  ticketId: rowId.optional(),
+  threadId: text.optional(),
+});
+export type MessagesQuery = z.infer<typeof messagesQuery>;
+
+export const auditQuery = timedQuery.extend({
+  actors: z.enum(['operators', 'all']).default('operators').describe('all adds the services.'),
+});
+export type AuditQuery = z.infer<typeof auditQuery>;
+
+export const transcriptQuery = z.object({
+  limit: listQuery.shape.limit,
+  cursor: z
+    .string()
+    .regex(/^\d{0,9}$/, 'Use the nextCursor of an earlier page of this transcript')
+    .optional(),
+  q: listQuery.shape.q,
+});
+export type TranscriptQuery = z.infer<typeof transcriptQuery>;
+
+export const searchQuery = z.object({
+  q: words.max(2000),
+  limit: z.coerce.number().int().min(1).max(200).default(10).describe('Of each kind.'),
+});
+export type SearchQuery = z.infer<typeof searchQuery>;
 
 export const settingsSave = z.object({ revision: z.int32().min(0), value: z.unknown() });
 export type SettingsSave = z.infer<typeof settingsSave>;
 
 export const promptSave = z.strictObject({
   revision: z.int32().min(0),
-  /** Null goes back to the default that ships. */
   text: text
     .trim()
     .max(20_000)
     .overwrite((given) => given.replaceAll('\r\n', '\n'))
-    .nullable(),
+    .nullable()
+    .describe('Null goes back to the default that ships.'),
 });
 export type PromptSave = z.infer<typeof promptSave>;
+
+export const configurationSave = z.strictObject({
+  settings: z.record(z.string(), settingsSave).default({}),
+  prompts: z.record(z.string(), promptSave).default({}),
+});
+export type ConfigurationSave = z.infer<typeof configurationSave>;
 
 export const messageBody = z.strictObject({ text: words.max(65_536) });
 export type MessageBody = z.infer<typeof messageBody>;
@@ -41,11 +103,46 @@ export type RequestBody = z.infer<typeof requestBody>;
 export const retryBody = z.strictObject({ model: words.optional() }).default({});
 export type RetryBody = z.infer<typeof retryBody>;
 
+export const pauseBody = z
+  .strictObject({ hard: z.boolean().default(false).describe('Cancel the running turns too.') })
+  .prefault({});
+export type PauseBody = z.infer<typeof pauseBody>;
+
+export const unsubscribeQuery = z.object({
+  ticketId: rowId.optional().describe("Only this Ticket's. By default, every one."),
+});
+export type UnsubscribeQuery = z.infer<typeof unsubscribeQuery>;
+
+export const role = z.enum(['admin', 'viewer']);
+export type Role = z.infer<typeof role>;
+
+export const tokenBody = z.strictObject({ name: words.max(60), role });
+export type TokenBody = z.infer<typeof tokenBody>;
+
 export const usageQuery = z.object({ since: z.iso.date().optional() });
 export type UsageQuery = z.infer<typeof usageQuery>;
 
 export interface Page<Item> {
   items: Item[];
   total: number;
+  /** A search stops counting somewhere, and then there may be more than `total`. */
+  totalIsExact: boolean;
   nextCursor: string | null;
+}
+
+export function pageOf<Item extends z.ZodType>(
+  item: Item,
+): z.ZodType<Page<z.output<Item>>, Page<z.input<Item>>> {
+  return z.object({
+    items: z.array(item),
+    total: z.int(),
+    totalIsExact: z.boolean().describe('False when a search stopped counting.'),
+    nextCursor: z.string().nullable(),
+  });
+}
+
+/** One thing that is wrong with a request. A 400 lists them as `errors`. */
+export interface FieldError {
+  path: (string | number)[];
+  message: string;
 }

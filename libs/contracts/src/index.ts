@@ -11,3 +11,5 @@ export * from './settings/check.js';
 export * from './settings/settings.js';
 export * from './source-memory.js';
 export * from './text.js';
+export * from './views/operations.js';
+export * from './views/records.js';

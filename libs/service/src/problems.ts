@@ -1,7 +1,7 @@
 import { STATUS_CODES } from 'node:http';
 import { Catch, HttpException, type ArgumentsHost, type ExceptionFilter } from '@nestjs/common';
 import type { Response } from 'express';
-import type { Log } from '#contracts';
+import type { FieldError, Log } from '#contracts';
 import { isStoreOutage } from '#store';
 
 /** Answers every error as an RFC 9457 problem document. */
@@ -10,22 +10,25 @@ export class ProblemFilter implements ExceptionFilter {
   constructor(private readonly log: Log) {}
 
   catch(error: unknown, host: ArgumentsHost): void {
-    const [status, detail] = this.explain(error);
+    const [status, detail, errors] = this.explain(error);
     const response = host.switchToHttp().getResponse<Response>();
     if (status === 401) response.setHeader('WWW-Authenticate', 'Bearer');
     response
       .status(status)
       .type('application/problem+json')
-      .json({ type: 'about:blank', title: STATUS_CODES[status], status, detail });
+      .json({ type: 'about:blank', title: STATUS_CODES[status], status, detail, errors });
   }
 
-  private explain(error: unknown): [status: number, detail: string] {
+  private explain(error: unknown): [status: number, detail: string, errors?: FieldError[]] {
     if (error instanceof HttpException) {
       const { limit } = Object(error.cause) as { limit?: number };
       if (error.getStatus() === 413)
         return [413, `The body is larger than the limit of ${String(limit)} bytes.`];
-      const { message = error.message } = error.getResponse() as { message?: string | string[] };
-      return [error.getStatus(), [message].flat().join('; ')];
+      const { message = error.message, errors } = error.getResponse() as {
+        message?: string | string[];
+        errors?: FieldError[];
+      };
+      return [error.getStatus(), [message].flat().join('; '), errors];
     }
     this.log.error({ error }, 'A request failed');
     return isStoreOutage(error)

@@ -3,37 +3,68 @@ import type { NestExpressApplication } from '@nestjs/platform-express';
 import { json } from 'express';
 import { map } from 'rxjs';
 import { Secrets } from '#contracts';
-import { requireToken, signIn } from './access.js';
+import { Access } from './access/access.js';
+import { requireToken } from './access/guard.js';
+import { signIn } from './access/sign-in.js';
+import { TokensController } from './access/tokens.controller.js';
+import { AuditController } from './audit.controller.js';
+import { Bookkeeping } from './bookkeeping.js';
+import { EvalsController } from './evals.controller.js';
+import { Changes } from './live/changes.js';
+import { EventsController } from './live/events.controller.js';
 import { OverviewController } from './overview.controller.js';
+import { panel, securityHeaders } from './panel.js';
 import { ParkedController } from './parked.controller.js';
-import { PromptsController } from './prompts.controller.js';
+import { PauseController } from './pause.controller.js';
 import { QueueBoard, QUEUE_BOARD_PATH } from './queue-board.js';
+import { reference } from './reference.js';
+import { wrongFields } from './refusals.js';
 import { RequestsController } from './requests.controller.js';
-import { SettingsController } from './settings.controller.js';
+import { SearchController } from './search.controller.js';
+import { PromptsController } from './settings/prompts.controller.js';
+import { SettingsController } from './settings/settings.controller.js';
 import { SteeringController } from './steering.controller.js';
+import { ThreadsController } from './threads.controller.js';
 import { TicketsController } from './tickets.controller.js';
 import { TriggersController } from './triggers.controller.js';
 import { UsageController } from './usage.controller.js';
 
 export const ADMIN_CONTROLLERS = [
+  OverviewController,
   TriggersController,
+  EvalsController,
   TicketsController,
   SteeringController,
+  ThreadsController,
   RequestsController,
+  SearchController,
+  EventsController,
+  ParkedController,
+  PauseController,
   SettingsController,
   PromptsController,
-  ParkedController,
-  OverviewController,
   UsageController,
+  AuditController,
+  TokensController,
 ];
 
+export const ADMIN_PROVIDERS = [Access, Bookkeeping, Changes, QueueBoard];
+
 /** The token is checked by path and before any body is read, so no route can forget it. */
-export function mountAdmin(app: NestExpressApplication, token: string): void {
-  app.use('/sign-in', signIn(token, QUEUE_BOARD_PATH));
-  app.use(['/api', QUEUE_BOARD_PATH], requireToken(token));
-  app.use('/api', json({ limit: '1mb', type: () => true }));
-  app.use(QUEUE_BOARD_PATH, app.get(QueueBoard).handlers);
-  app.useGlobalPipes(new StandardSchemaValidationPipe());
+export function mountAdmin(app: NestExpressApplication): void {
+  const access = app.get(Access);
+  app.use(QUEUE_BOARD_PATH, requireToken(access), app.get(QueueBoard).handlers);
+  app.use(securityHeaders, panel(access));
+  app.use('/sign-in', signIn(access));
+  app.use('/api', requireToken(access), json({ limit: '1mb', type: () => true }), reference(app));
+  app.useGlobalPipes(
+    new StandardSchemaValidationPipe({
+      exceptionFactory: (issues) =>
+        wrongFields(
+          issues.map(({ path = [], message }) => ({ path: path as (string | number)[], message })),
+        ),
+    }),
+  );
   const secrets = app.get(Secrets);
   app.useGlobalInterceptors({
     intercept: (_context, next) =>

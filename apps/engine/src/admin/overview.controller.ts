@@ -1,66 +1,56 @@
-import { Controller, Get } from '@nestjs/common';
+import { Controller, Get, Inject, Query } from '@nestjs/common';
 import { DataSource } from 'typeorm';
-import { reached, WARNING_SHARE } from '#domain';
-import { liveHosts, modelOutages, PERIODS, periodSpend, readSettings } from '#store';
+import {
+  deploymentView,
+  listQuery,
+  overviewView,
+  pageOf,
+  sourceView,
+  type ListQuery,
+  type Page,
+} from '#contracts';
+import { liveHosts, readSettings } from '#store';
+import { ENGINE_CONFIG, type EngineConfig } from '../config.js';
+import { Described, type View } from './described.js';
+import { VERSION } from './reference.js';
+import { overview } from './views/overview.js';
+import { sourceViews } from './views/sources.js';
 
-interface Problem {
-  kind: 'model' | 'budget' | 'sandbox';
-  severity: 'problem' | 'warning';
-  message: string;
-}
-
-interface Overview {
-  problems: Problem[];
-  slots: { capacity: number; held: number };
-}
-
-/** Problems are worked out from what is stored, so each shows once and goes when its cause does. */
-@Controller('api/v1/overview')
+@Controller('api/v1')
 export class OverviewController {
-  constructor(private readonly database: DataSource) {}
+  constructor(
+    private readonly database: DataSource,
+    @Inject(ENGINE_CONFIG) private readonly config: EngineConfig,
+  ) {}
 
-  @Get()
-  async show(): Promise<Overview> {
+  @Get('overview')
+  @Described('What needs a person, what is wrong, the last 24 hours and the load', overviewView)
+  show(): Promise<View<typeof overviewView>> {
+    return this.database.transaction('REPEATABLE READ', (db) => overview(db, this.config));
+  }
+
+  @Get('sources')
+  @Described('What each Source listens to, and its health. They fit one page', pageOf(sourceView))
+  async sources(
+    @Query({ schema: listQuery }) { q = '' }: ListQuery,
+  ): Promise<Page<View<typeof sourceView>>> {
     const db = this.database.manager;
-    const { budgets, maxSlots } = (await readSettings(db)).execution;
-    const [hosts, spend, outages] = await Promise.all([
-      liveHosts(db),
-      periodSpend(db),
-      modelOutages(db),
-    ]);
-    const problems = outages.map(({ model, error }): Problem => ({
-      kind: 'model',
-      severity: 'problem',
-      message: `${model} is unavailable. Work waits, and goes on when it is back: ${error}`,
+    const items = (await sourceViews(db, await readSettings(db), this.config)).filter(
+      ({ name, scopes }) => [name, ...scopes].join(' ').toLowerCase().includes(q.toLowerCase()),
+    );
+    return { items, total: items.length, totalIsExact: true, nextCursor: null };
+  }
+
+  @Get('deployment')
+  @Described('The release, and the live executor replicas', deploymentView)
+  async deployment(): Promise<View<typeof deploymentView>> {
+    const hosts = await liveHosts(this.database.manager);
+    const replicas = hosts.map(({ name, slots, held, sandbox }) => ({
+      name,
+      slots,
+      held,
+      sandbox,
     }));
-
-    for (const period of PERIODS) {
-      const [spent, nearly] = [1, WARNING_SHARE].map((share) =>
-        reached(spend[period], budgets[period], share),
-      );
-      if (spent) {
-        const message = `The ${period} budget of ${spent} is spent. Model calls wait until it renews or is raised.`;
-        problems.push({ kind: 'budget', severity: 'problem', message });
-      } else if (nearly) {
-        problems.push({
-          kind: 'budget',
-          severity: 'warning',
-          message: `${WARNING_SHARE * 100}% of the ${period} budget of ${nearly} is spent.`,
-        });
-      }
-    }
-
-    const open = hosts.filter(({ sandbox }) => sandbox === 'none').map(({ name }) => name);
-    if (open.length > 0) {
-      const message = `There is no sandbox on ${open.join(', ')}: the model's commands run as the operator's user, and can read its secrets.`;
-      problems.push({ kind: 'sandbox', severity: 'warning', message });
-    }
-
-    const total = (field: 'slots' | 'held'): number =>
-      hosts.reduce((sum, host) => sum + host[field], 0);
-    return {
-      problems,
-      slots: { capacity: Math.min(total('slots'), maxSlots ?? Infinity), held: total('held') },
-    };
+    return { version: VERSION, replicas };
   }
 }

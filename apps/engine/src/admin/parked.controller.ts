@@ -1,20 +1,14 @@
-import {
-  ConflictException,
-  Controller,
-  Get,
-  HttpCode,
-  NotFoundException,
-  Param,
-  Post,
-  Query,
-} from '@nestjs/common';
-import { DataSource } from 'typeorm';
-import { listQuery, text, type ListQuery, type Page } from '#contracts';
-import { TABLES, type Parked } from '#store';
+import { Controller, Get, HttpCode, NotFoundException, Param, Post, Query } from '@nestjs/common';
+import { DataSource, In } from 'typeorm';
+import { listQuery, pageOf, parkedView, type ListQuery, type Page } from '#contracts';
+import { TABLES } from '#store';
 import { RetryParked } from '../effects/retry-parked.js';
-import { paginate } from './paging.js';
+import type { Caller } from './access/access.js';
+import { Calling } from './access/guard.js';
+import { Described, type View } from './described.js';
+import { parkedList } from './lists/lists.js';
+import { orConflict } from './refusals.js';
 
-/** Events and Effects that failed five times, and wait for a person. */
 @Controller('api/v1/parked')
 export class ParkedController {
   constructor(
@@ -23,21 +17,18 @@ export class ParkedController {
   ) {}
 
   @Get()
-  list(@Query({ schema: listQuery }) query: ListQuery): Promise<Page<Parked>> {
-    const parked = this.database.manager.createQueryBuilder(TABLES.parked, 'p');
-    return paginate(parked, query, {
-      time: 'parkedAt',
-      id: text,
-      searched: ['p.error', 'p.subject'],
-    });
+  @Described('Events and Effects that failed five times, and wait for a person', pageOf(parkedView))
+  list(@Query({ schema: listQuery }) query: ListQuery): Promise<Page<View<typeof parkedView>>> {
+    const db = this.database.manager;
+    return parkedList(query).page(db, (ids) => db.findBy(TABLES.parked, { id: In(ids) }));
   }
 
   @Post(':id/retry')
   @HttpCode(204)
-  async retry(@Param('id') id: string): Promise<void> {
+  @Described('Try a parked event or Effect again')
+  async retry(@Calling() { actor }: Caller, @Param('id') id: string): Promise<void> {
     const [, type, number] = /^(event|effect)-(\d{1,18})$/.exec(id) ?? [];
     if (!number) throw new NotFoundException(`There is nothing parked as ${id}.`);
-    const answer = await this.parked.retry(type === 'event' ? 'event' : 'effect', number, 'admin');
-    if (!answer.ok) throw new ConflictException(answer.reason);
+    orConflict(await this.parked.retry(type === 'event' ? 'event' : 'effect', number, actor));
   }
 }

@@ -7,10 +7,13 @@ import {
   HttpCode,
   Post,
 } from '@nestjs/common';
-import { listensTo, requestBody, type RequestBody } from '#contracts';
+import { listensTo, requestBody, requestView, type RequestBody } from '#contracts';
 import { hearLocal, localEvent } from '#sources';
 import { storeEvent, TABLES } from '#store';
 import { Transactions } from '../transactions/transactions.js';
+import type { Caller } from './access/access.js';
+import { Calling } from './access/guard.js';
+import { Described, type View } from './described.js';
 
 /** The admin API as a Source. A request takes the same way as a mention: Trigger, Gate, Router. */
 @Controller('api/v1/requests')
@@ -19,10 +22,12 @@ export class RequestsController {
 
   @Post()
   @HttpCode(202)
+  @Described('Ask for work', requestView)
   ask(
+    @Calling() { actor }: Caller,
     @Headers('idempotency-key') key: string | undefined,
     @Body({ schema: requestBody }) body: RequestBody,
-  ): Promise<{ triggerId: string; threadId: string }> {
+  ): Promise<View<typeof requestView>> {
     if (!key)
       throw new BadRequestException(
         'Idempotency-Key is missing. Send a new one with each request, and the same one when you repeat it.',
@@ -30,7 +35,7 @@ export class RequestsController {
     const message = { key, ...body };
     const event = localEvent(message);
 
-    return this.transactions.run({ actor: 'admin', action: 'request' }, async (tx) => {
+    return this.transactions.run({ actor, action: 'request' }, async (tx) => {
       if (!listensTo(await tx.settings(), body.repository)) {
         throw new BadRequestException(
           `repository: ${body.repository} is not among those in the sources settings.`,

@@ -1,10 +1,21 @@
-import { Body, ConflictException, Controller, HttpCode, Param, Post } from '@nestjs/common';
+import { Body, Controller, HttpCode, Param, Post } from '@nestjs/common';
 import { DataSource } from 'typeorm';
-import { messageBody, retryBody, type MessageBody, type RetryBody } from '#contracts';
+import {
+  messageBody,
+  retryBody,
+  ticketDetailView,
+  type MessageBody,
+  type RetryBody,
+} from '#contracts';
 import type { Answer, Ticket } from '#domain';
 import { Steering } from '../tickets/steering.js';
-import { ticketNamed } from './ticket-named.js';
-import { ticketDetail, type TicketDetail } from './ticket-views.js';
+import type { Caller } from './access/access.js';
+import { Calling } from './access/guard.js';
+import { Described, type View } from './described.js';
+import { orConflict } from './refusals.js';
+import { ticketDetail, ticketNamed } from './views/tickets.js';
+
+type Steered = Promise<View<typeof ticketDetailView>>;
 
 /** Each answers with the Ticket as it then stands, or with 409 and the reason. */
 @Controller('api/v1/tickets/:id')
@@ -16,38 +27,42 @@ export class SteeringController {
 
   @Post('retry')
   @HttpCode(200)
+  @Described('Start another Assignment, on another model if one is named', ticketDetailView)
   retry(
+    @Calling() { actor }: Caller,
     @Param('id') id: string,
     @Body({ schema: retryBody }) { model }: RetryBody,
-  ): Promise<TicketDetail> {
-    return this.steer(id, (ticket) => this.steering.retry(ticket, model ?? null));
+  ): Steered {
+    return this.steer(id, (ticket) => this.steering.retry(ticket, model ?? null, actor));
   }
 
   @Post('stop')
   @HttpCode(200)
-  stop(@Param('id') id: string): Promise<TicketDetail> {
-    return this.steer(id, (ticket) => this.steering.stop(ticket));
+  @Described('Stop a Ticket', ticketDetailView)
+  stop(@Calling() { actor }: Caller, @Param('id') id: string): Steered {
+    return this.steer(id, (ticket) => this.steering.stop(ticket, actor));
   }
 
   @Post('messages')
   @HttpCode(200)
+  @Described("Write to a Ticket's Executor", ticketDetailView)
   write(
+    @Calling() { actor }: Caller,
     @Param('id') id: string,
     @Body({ schema: messageBody }) { text }: MessageBody,
-  ): Promise<TicketDetail> {
-    return this.steer(id, (ticket) => this.steering.write(ticket, text));
+  ): Steered {
+    return this.steer(id, (ticket) => this.steering.write(ticket, text, actor));
   }
 
   @Post('status-request')
   @HttpCode(200)
-  requestStatus(@Param('id') id: string): Promise<TicketDetail> {
-    return this.steer(id, (ticket) => this.steering.requestStatus(ticket));
+  @Described('Ask the Executor how it is going', ticketDetailView)
+  requestStatus(@Calling() { actor }: Caller, @Param('id') id: string): Steered {
+    return this.steer(id, (ticket) => this.steering.requestStatus(ticket, actor));
   }
 
-  private async steer(id: string, act: (ticket: Ticket) => Promise<Answer>): Promise<TicketDetail> {
-    const db = this.database.manager;
-    const answer = await act(await ticketNamed(db, id));
-    if (!answer.ok) throw new ConflictException(answer.reason);
-    return ticketDetail(db, await ticketNamed(db, id));
+  private async steer(id: string, act: (ticket: Ticket) => Promise<Answer>): Steered {
+    orConflict(await act(await ticketNamed(this.database.manager, id)));
+    return ticketDetail(this.database, id);
   }
 }

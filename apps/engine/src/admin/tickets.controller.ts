@@ -1,41 +1,47 @@
 import { Controller, Get, Param, Query } from '@nestjs/common';
-import { DataSource, IsNull, Not } from 'typeorm';
-import { z } from 'zod';
-import { ticketsQuery, type Page, type TicketsQuery } from '#contracts';
-import { TABLES } from '#store';
-import { paginate } from './paging.js';
-import { ticketNamed } from './ticket-named.js';
+import { DataSource } from 'typeorm';
 import {
-  ticketDetail,
-  ticketSummaries,
-  type TicketDetail,
-  type TicketSummary,
-} from './ticket-views.js';
+  pageOf,
+  ticketDetailView,
+  ticketsQuery,
+  ticketView,
+  transcriptEntryView,
+  transcriptQuery,
+  type Page,
+  type TicketsQuery,
+  type TranscriptQuery,
+} from '#contracts';
+import { Described, type View } from './described.js';
+import { ticketList } from './lists/lists.js';
+import { ticketDetail, ticketNamed, ticketViews } from './views/tickets.js';
+import { transcriptPage } from './views/transcript.js';
 
 @Controller('api/v1/tickets')
 export class TicketsController {
   constructor(private readonly database: DataSource) {}
 
   @Get()
-  async list(@Query({ schema: ticketsQuery }) query: TicketsQuery): Promise<Page<TicketSummary>> {
+  @Described('Accepted work; q is a title, a short name, an id or #12', pageOf(ticketView))
+  list(
+    @Query({ schema: ticketsQuery }) query: TicketsQuery,
+  ): Promise<Page<View<typeof ticketView>>> {
     const db = this.database.manager;
-    const tickets = db.createQueryBuilder(TABLES.ticket, 't');
-    if (query.state)
-      tickets.andWhere({ outcome: query.state === 'open' ? IsNull() : Not(IsNull()) });
-    if (query.stage) tickets.andWhere({ stage: query.stage });
-    const page = await paginate(tickets, query, {
-      time: 'createdAt',
-      id: z.int32(),
-      searched: ['t.title', 't.shortName'],
-    });
-    return { ...page, items: await ticketSummaries(db, page.items) };
+    return ticketList(query).page(db, (ids) => ticketViews(db, ids));
   }
 
   @Get(':id')
-  async show(@Param('id') id: string): Promise<TicketDetail> {
-    // One snapshot, so that the stage agrees with the Reports and Inputs shown beside it.
-    return this.database.transaction('REPEATABLE READ', async (db) => {
-      return ticketDetail(db, await ticketNamed(db, id));
-    });
+  @Described('One Ticket, with all of its history but the transcript', ticketDetailView)
+  show(@Param('id') id: string): Promise<View<typeof ticketDetailView>> {
+    return ticketDetail(this.database, id);
+  }
+
+  @Get(':id/transcript')
+  @Described("The Executor's history, oldest first", pageOf(transcriptEntryView))
+  async transcript(
+    @Param('id') id: string,
+    @Query({ schema: transcriptQuery }) query: TranscriptQuery,
+  ): Promise<Page<View<typeof transcriptEntryView>>> {
+    const db = this.database.manager;
+    return transcriptPage(db, (await ticketNamed(db, id)).id, query);
   }
 }

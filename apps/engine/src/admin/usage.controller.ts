@@ -1,30 +1,44 @@
-import { Controller, Get, Query } from '@nestjs/common';
+import { Controller, Get, Query, Res } from '@nestjs/common';
+import type { Response } from 'express';
 import { DataSource } from 'typeorm';
-import { usageQuery, type UsageQuery } from '#contracts';
+import { usageQuery, usageView, type UsageQuery, type UsageView } from '#contracts';
 import type { Spend } from '#domain';
 import { row, rows, SPEND } from '#store';
 
-type Share = Spend & { name: string };
+import { CSV, toCsv } from './csv.js';
+import { Described } from './described.js';
 
-interface UsageReport {
-  since: string;
-  total: Spend;
-  byRepository: Share[];
-  byRequester: Share[];
-  byOutcome: Share[];
-  mergedPullRequests: number;
-  /** All that was spent, on work that came to nothing too, for each pull request that was merged. */
-  costPerMergedPullRequest: number | null;
-}
+type Share = Spend & { name: string };
 
 const CALLS = `model_calls c LEFT JOIN tickets t ON t.id = c.ticket_id WHERE c.created_at >= $1`;
 
-@Controller('api/v1/usage')
+@Controller('api/v1')
 export class UsageController {
   constructor(private readonly database: DataSource) {}
 
-  @Get()
-  async show(@Query({ schema: usageQuery }) query: UsageQuery): Promise<UsageReport> {
+  @Get('usage.csv')
+  @Described('The same spend, for a spreadsheet', CSV)
+  async export(
+    @Query({ schema: usageQuery }) query: UsageQuery,
+    @Res({ passthrough: true }) response: Response,
+  ): Promise<string> {
+    const {
+      byRepository: repository,
+      byRequester: requester,
+      byOutcome: outcome,
+    } = await this.show(query);
+    response.attachment('usage.csv');
+    return toCsv(
+      Object.entries({ repository, requester, outcome }).flatMap(([by, shares]) =>
+        shares.map((share) => ({ by, ...share })),
+      ),
+      ['by', 'name', 'tokens', 'steps', 'cost'],
+    );
+  }
+
+  @Get('usage')
+  @Described('Spend by repository, requester and outcome; by default, this month', usageView)
+  async show(@Query({ schema: usageQuery }) query: UsageQuery): Promise<UsageView> {
     const db = this.database.manager;
     const since = query.since ?? `${new Date().toISOString().slice(0, 'YYYY-MM'.length)}-01`;
     const from = [new Date(since)];

@@ -11,29 +11,27 @@ export class SaveSettings {
     private readonly policyChanges: PolicyChanges,
   ) {}
 
-  savePrompt(change: PromptChange): Promise<Answer> {
-    return this.transactions.run({ actor: change.author, action: 'prompt.save' }, async (tx) => {
-      if (!(await savePrompt(tx.db, change)))
-        return stale(change.revision, `the ${change.name} prompt`);
-      tx.committed.subjects.add(`prompt ${change.name}`);
-      return { ok: true };
-    });
-  }
-
-  /** Saves all of the groups, or none. */
-  async save(changes: SettingsChange[]): Promise<Answer> {
-    const [first] = changes;
+  /** Saves all of the groups and prompts, or none. */
+  async save(changes: SettingsChange[], prompts: PromptChange[] = []): Promise<Answer> {
+    const [first] = [...changes, ...prompts];
+    const action = changes.length > 0 ? 'settings.save' : 'prompt.save';
     if (!first) return { ok: true };
     const announce = await this.policyChanges.prepare(changes);
 
-    return this.transactions.run({ actor: first.author, action: 'settings.save' }, async (tx) => {
+    return this.transactions.run({ actor: first.author, action }, async (tx) => {
       await tx.db.query('SAVEPOINT unsaved');
       for (const change of changes) {
         if (await saveSettings(tx.db, change)) continue;
         await tx.db.query('ROLLBACK TO unsaved');
         return stale(change.revision, `the ${change.group} settings`);
       }
+      for (const prompt of prompts) {
+        if (await savePrompt(tx.db, prompt)) continue;
+        await tx.db.query('ROLLBACK TO unsaved');
+        return stale(prompt.revision, `the ${prompt.name} prompt`);
+      }
       await announce(tx);
+      for (const { name } of prompts) tx.committed.subjects.add(`prompt ${name}`);
       for (const { group } of changes) tx.committed.subjects.add(`settings ${group}`);
       tx.committed.slotsChanged = true;
       return { ok: true };

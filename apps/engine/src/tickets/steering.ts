@@ -10,24 +10,26 @@ import { Transactions } from '../transactions/transactions.js';
 export class Steering {
   constructor(private readonly transactions: Transactions) {}
 
-  retry({ id }: Ticket, model: string | null): Promise<Answer> {
-    return this.run('ticket.retry', (tx) => steer(tx, id, (state) => retry(state, model, tx.now)));
+  retry({ id }: Ticket, model: string | null, actor: string): Promise<Answer> {
+    return this.run('ticket.retry', actor, (tx) =>
+      steer(tx, id, (state) => retry(state, model, tx.now)),
+    );
   }
 
-  stop({ id }: Ticket): Promise<Answer> {
-    return this.run('ticket.stop', (tx) =>
+  stop({ id }: Ticket, actor: string): Promise<Answer> {
+    return this.run('ticket.stop', actor, (tx) =>
       steer(tx, id, (state) => ({ ok: true, state: stop(state, null, tx.now) })),
     );
   }
 
-  requestStatus({ id }: Ticket): Promise<Answer> {
-    return this.run('ticket.status-request', (tx) =>
+  requestStatus({ id }: Ticket, actor: string): Promise<Answer> {
+    return this.run('ticket.status-request', actor, (tx) =>
       steer(tx, id, (state) => ({ ok: true, state: requestStatus(state, [], tx.now) })),
     );
   }
 
-  write({ id, repository }: Ticket, text: string): Promise<Answer> {
-    return this.run('ticket.message', async (tx) => {
+  write({ id, repository }: Ticket, text: string, actor: string): Promise<Answer> {
+    return this.run('ticket.message', actor, async (tx) => {
       const said = hearLocal({ key: randomUUID(), repository, text }, tx.now, `local:ticket:${id}`);
       const thread = await tx.ensureThread(said.thread);
       return steer(tx, id, (state) => ({
@@ -37,8 +39,12 @@ export class Steering {
     });
   }
 
-  private run(action: string, work: (tx: Transaction) => Promise<Answer>): Promise<Answer> {
-    return this.transactions.run({ actor: 'admin', action }, work);
+  private run(
+    action: string,
+    actor: string,
+    work: (tx: Transaction) => Promise<Answer>,
+  ): Promise<Answer> {
+    return this.transactions.run({ actor, action }, work);
   }
 }
 

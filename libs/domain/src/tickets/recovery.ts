@@ -2,7 +2,7 @@ import { refuse, type Answer } from '../change.js';
 import { addNote } from '../follow-ups/input.js';
 import { freeSlot, revoke } from '../slots/slot.js';
 import { reviseAssignment, update, type TicketState } from './state.js';
-import type { Assignment } from './ticket.js';
+import type { Assignment, Ticket } from './ticket.js';
 import { endTurn, hasConcluded } from './turn.js';
 
 const MOST_RECOVERIES = 3;
@@ -30,18 +30,23 @@ export function recover(
   return update(again, { recoveries, slotSince: ticket.createdAt });
 }
 
+export function whyNoRetry({ id, report, deliveryFailed }: Ticket): string | null {
+  if (deliveryFailed) return null;
+  if (report?.status !== 'blocked' && report?.status !== 'failed')
+    return `Ticket ${id} is neither blocked nor failed, and no Input is undelivered.`;
+  return report.personWroteSince
+    ? `A person has written to Ticket ${id} since, which already hands it back.`
+    : null;
+}
+
 /** Another attempt on the same Session, directory and branch, and on another model if one is named. */
 export function retry(
   state: TicketState,
   model: string | null,
   now: Date,
 ): Answer<{ state: TicketState }> {
-  const { id, report, deliveryFailed } = state.ticket;
-  const stuck = report?.status === 'blocked' || report?.status === 'failed';
-  if (!deliveryFailed && !stuck)
-    return refuse(`Ticket ${id} is neither blocked nor failed, and no Input is undelivered.`);
-  if (!deliveryFailed && report?.personWroteSince)
-    return refuse(`A person has written to Ticket ${id} since, which already hands it back.`);
+  const objection = whyNoRetry(state.ticket);
+  if (objection) return refuse(objection);
   const ended = reviseAssignment(update(revoke(state, now), { automaticWakeUps: 0 }), {
     endedAt: now,
     endReason: 'retried',

@@ -1,0 +1,32 @@
+import { UnauthorizedException } from '@nestjs/common';
+import { Router, type Request, type Response } from 'express';
+import { bearerOf } from '#service';
+import { SESSION_COOKIE, SESSION_MS, type Access } from './access.js';
+
+/** Trades a token for a browser's session, from a link or from the panel's form. */
+export function signIn(access: Access): Router {
+  const open = async (token: unknown, request: Request, response: Response): Promise<string> => {
+    const caller = typeof token === 'string' && (await access.holderOf(token));
+    if (!caller) throw new UnauthorizedException('That token is not valid, or was revoked.');
+    const { cookie, key } = access.openSession(caller);
+    response.setHeader('Cache-Control', 'no-store').cookie(SESSION_COOKIE, cookie, {
+      httpOnly: true,
+      sameSite: 'lax',
+      secure: request.get('X-Forwarded-Proto') === 'https',
+      maxAge: SESSION_MS,
+    });
+    return key;
+  };
+
+  return Router()
+    .get('/', async (request, response) => {
+      // A fragment is sent to no server.
+      response.redirect(`/#key=${await open(request.query.token, request, response)}`);
+    })
+    .post('/', async (request, response) => {
+      response.json({ key: await open(bearerOf(request), request, response) });
+    })
+    .delete('/', (_request, response) => {
+      response.clearCookie(SESSION_COOKIE).status(204).end();
+    });
+}

@@ -1,0 +1,138 @@
+import {
+  rowId,
+  type AuditQuery,
+  type EvalsQuery,
+  type ListQuery,
+  type MessagesQuery,
+  type TicketsQuery,
+  type TriggersQuery,
+} from '#contracts';
+import { STAGE_LABELS } from '#domain';
+import { Listing, type Listed } from './listing.js';
+import { referenceIn, type Reference } from './reference.js';
+
+// What each list's filters mean. The Overview counts through these too, so the two cannot disagree.
+
+const TRIGGERS: Listed = {
+  table: 'triggers',
+  time: 'received_at',
+  id: 'text',
+  kind: 'disposition',
+};
+const THREADS: Listed = { table: 'threads', time: 'first_seen_at', id: 'text', kind: `'thread'` };
+const TICKETS: Listed = {
+  table: 'tickets',
+  time: 'created_at',
+  id: 'integer',
+  kind: 'coalesce(stage, outcome)',
+};
+const EVALS: Listed = {
+  table: 'evals',
+  time: 'started_at',
+  id: 'integer',
+  kind: 'eval_result(outcome, decisions)',
+};
+const MESSAGES: Listed = {
+  table: 'messages',
+  time: 'created_at',
+  id: 'text',
+  kind: 'message_state(sent_at, dropped_at)',
+};
+
+const STATES = {
+  open: Object.keys(STAGE_LABELS),
+  ended: ['completed', 'dropped', 'stopped', 'merged', 'closed'],
+  'needs-person': ['undelivered', 'answer', 'review', 'blocked', 'failed'],
+};
+
+export function triggerList(query: TriggersQuery): Listing {
+  return new Listing(TRIGGERS, query)
+    .ofKind(query.disposition)
+    .having('thread_id', query.threadId)
+    .searching(matchingTriggers);
+}
+
+export function threadList(query: ListQuery): Listing {
+  return new Listing(THREADS, query).searching((q, list) => {
+    const reference = referenceIn(q);
+    if (reference) return [referredThread(reference, list)];
+    if (isLink(q)) return [`url = ${list.bind(q)}`];
+    return [list.contains('title', q), `id = ${list.bind(q)}`];
+  });
+}
+
+export function ticketList(query: TicketsQuery): Listing {
+  return new Listing(TICKETS, query)
+    .ofKind(query.state && STATES[query.state])
+    .ofKind(query.stage)
+    .ofKind(query.outcome)
+    .having('slot', query.slot)
+    .searching((q, list) => {
+      const reference = referenceIn(q);
+      if (reference)
+        return [
+          `id IN (SELECT ticket_id FROM subscriptions WHERE thread_id IN (SELECT id FROM threads WHERE ${referredThread(reference, list)}))`,
+        ];
+      return [
+        list.contains('title', q),
+        `short_name = ${list.bind(q.toLowerCase())}`,
+        `id = ${list.bind(rowId.safeParse(q).data ?? 0)}`,
+      ];
+    });
+}
+
+export function evalList(query: EvalsQuery): Listing {
+  return new Listing(EVALS, query)
+    .ofKind(query.result)
+    .searching((q, list) => [
+      `id IN (SELECT eval_id FROM triggers WHERE ${matchingTriggers(q, list).join(' OR ')})`,
+    ]);
+}
+
+export function messageList(query: MessagesQuery): Listing {
+  return new Listing(MESSAGES, query)
+    .ofKind(query.state)
+    .having('ticket_id', query.ticketId)
+    .having('thread_id', query.threadId)
+    .searching((q, list) => [list.contains('text', q)]);
+}
+
+export function parkedList(query: ListQuery): Listing {
+  return new Listing({ table: 'parked', time: 'parked_at', id: 'text' }, query).scanning(
+    'error',
+    'subject',
+  );
+}
+
+export function auditList(query: AuditQuery): Listing {
+  const list = new Listing({ table: 'audit', time: 'created_at', id: 'bigint' }, query);
+  return (
+    query.actors === 'all'
+      ? list.where('true', { counting: 'some' })
+      : list.where(`actor = 'admin' OR actor LIKE 'token:%'`)
+  ).scanning('actor', 'action', `array_to_string(subjects, ' ')`);
+}
+
+/** By link, by our id, by the platform's id (the end of ours), or by text. */
+function matchingTriggers(q: string, list: Listing): string[] {
+  const platformId = (id: string): string => `split_part(id, ':', -1) = ${list.bind(id)}`;
+  const reference = referenceIn(q);
+  if (reference) {
+    const inThread = `thread_id IN (SELECT id FROM threads WHERE ${referredThread(reference, list)})`;
+    return [reference.post ? `${inThread} AND ${platformId(reference.post)}` : inThread];
+  }
+  if (isLink(q)) return [`url = ${list.bind(q)}`];
+  const byText = [list.contains('text', q, TRIGGERS), `id = ${list.bind(q)}`];
+  return /^[\w-]*[\d_][\w-]*$/.test(q) ? [...byText, platformId(q)] : byText;
+}
+
+function referredThread({ repository, number }: Reference, list: Listing): string {
+  const numbered = `number = ${list.bind(number)}`;
+  return repository
+    ? `${numbered} AND lower(repository) = lower(${list.bind(repository)})`
+    : numbered;
+}
+
+function isLink(q: string): boolean {
+  return /^https?:\/\/\S+$/.test(q);
+}

@@ -1,0 +1,134 @@
+import { Body, Controller, Get, Param, Put, Query } from '@nestjs/common';
+import { closest } from 'fastest-levenshtein';
+import { DataSource } from 'typeorm';
+import { z } from 'zod';
+import {
+  checkSettings,
+  configurationSave,
+  configurationView,
+  listQuery,
+  pageOf,
+  SETTINGS,
+  SETTINGS_GROUPS,
+  settingsFormView,
+  settingsRevisionView,
+  settingsSave,
+  settingsView,
+  type ConfigurationSave,
+  type ConfigurationView,
+  type FieldError,
+  type ListQuery,
+  type Page,
+  type SettingsFormView,
+  type SettingsGroup,
+  type SettingsSave,
+  type SettingsView,
+} from '#contracts';
+import { readSettings, readTeamPrompts, type SettingsChange } from '#store';
+import { SaveSettings } from '../../settings/save-settings.js';
+import type { Caller } from '../access/access.js';
+import { Calling } from '../access/guard.js';
+import { Described, type View } from '../described.js';
+import { orConflict, wrongFields } from '../refusals.js';
+import { groupNamed, promptNamed } from './names.js';
+import { revisions } from './revisions.js';
+
+@Controller('api/v1/settings')
+export class SettingsController {
+  constructor(
+    private readonly database: DataSource,
+    private readonly settings: SaveSettings,
+  ) {}
+
+  @Get()
+  @Described('Every group of settings, and every prompt', configurationView)
+  async all(): Promise<ConfigurationView> {
+    const db = this.database.manager;
+    const current = await readSettings(db);
+    const groups = SETTINGS_GROUPS.map(
+      (group) => [group, { revision: current.revisions[group], value: current[group] }] as const,
+    );
+    return { settings: Object.fromEntries(groups), prompts: await readTeamPrompts(db) };
+  }
+
+  @Put()
+  @Described('Save several groups and prompts: all of them, or none', configurationView)
+  async saveAll(
+    @Calling() { actor: author }: Caller,
+    @Body({ schema: configurationSave }) { settings, prompts }: ConfigurationSave,
+  ): Promise<ConfigurationView> {
+    const groups = Object.entries(settings).map(([name, save]) => ({
+      ...checked(groupNamed(name), save, ['settings', name]),
+      author,
+    }));
+    const texts = Object.entries(prompts).map(([name, save]) => ({
+      ...save,
+      name: promptNamed(name),
+      author,
+    }));
+    orConflict(await this.settings.save(groups, texts));
+    return this.all();
+  }
+
+  @Get(':group')
+  @Described(`One group of settings: ${SETTINGS_GROUPS.join(', ')}`, settingsView)
+  async show(@Param('group') name: string): Promise<SettingsView> {
+    const group = groupNamed(name);
+    const settings = await readSettings(this.database.manager);
+    return { revision: settings.revisions[group], value: settings[group] };
+  }
+
+  @Put(':group')
+  @Described("Save a group's whole value; 409 if the revision is stale", settingsView)
+  async save(
+    @Calling() { actor }: Caller,
+    @Param('group') name: string,
+    @Body({ schema: settingsSave }) save: SettingsSave,
+  ): Promise<SettingsView> {
+    const change = checked(groupNamed(name), save, []);
+    orConflict(await this.settings.save([{ ...change, author: actor }]));
+    return { revision: change.revision + 1, value: change.value };
+  }
+
+  @Get(':group/schema')
+  @Described("A group's JSON Schema, and its defaults", settingsFormView)
+  schema(@Param('group') name: string): SettingsFormView {
+    const schema = SETTINGS[groupNamed(name)];
+    return { schema: z.toJSONSchema(schema, { io: 'input' }), defaults: schema.parse({}) };
+  }
+
+  @Get(':group/history')
+  @Described("A group's revisions", pageOf(settingsRevisionView))
+  async history(
+    @Param('group') name: string,
+    @Query({ schema: listQuery }) query: ListQuery,
+  ): Promise<Page<View<typeof settingsRevisionView>>> {
+    const group = groupNamed(name);
+    const page = await revisions<{ value: unknown }>(
+      this.database.manager,
+      { table: 'settings', name: group, content: 'value' },
+      query,
+    );
+    // With today's defaults filled in, so that two revisions differ only in what people changed.
+    const items = page.items.map((saved) => ({
+      ...saved,
+      value: SETTINGS[group].safeParse(saved.value).data ?? saved.value,
+    }));
+    return { ...page, items };
+  }
+}
+
+function checked(
+  group: SettingsGroup,
+  { revision, value }: SettingsSave,
+  within: string[],
+): Omit<SettingsChange, 'author'> {
+  const result = checkSettings(group, value);
+  if (result.ok) return { group, revision, value: result.value };
+  throw wrongFields(
+    result.problems.map(({ path, message, known }) => ({
+      path: [...within, 'value', ...path] as FieldError['path'],
+      message: known ? `${message}. Did you mean ${closest(String(path.at(-1)), known)}?` : message,
+    })),
+  );
+}

@@ -1,0 +1,86 @@
+import type { overviewView, Settings, sourceView } from '#contracts';
+import { reached, WARNING_SHARE } from '#domain';
+import {
+  failingEffectKinds,
+  liveHosts,
+  modelOutages,
+  PERIODS,
+  periodSpend,
+  row,
+  type Db,
+} from '#store';
+import type { View } from '../described.js';
+
+type Problem = View<typeof overviewView>['problems'][number];
+
+/** Long enough for a replica to restart. */
+const NO_REPLICA_GRACE = '30 seconds';
+
+/** Problems are worked out from what is stored, so each shows once and goes when its cause does. */
+export async function problems(
+  db: Db,
+  settings: Settings,
+  sources: View<typeof sourceView>[],
+): Promise<Problem[]> {
+  return [
+    ...(await modelOutages(db)).map(({ model, error }) =>
+      problem(
+        'model',
+        `${model} is unavailable. Work waits, and goes on when it is back: ${error}`,
+      ),
+    ),
+    ...sources.flatMap(({ name, error }) =>
+      error ? [problem('source', `${name} cannot be read: ${error}`)] : [],
+    ),
+    ...(await failingEffectKinds(db)).map(({ kind, error }) =>
+      problem('effect', `Every ${kind} is failing, and is being tried again: ${error}`),
+    ),
+    ...(await budgetProblems(db, settings)),
+    ...(await replicaProblems(db)),
+  ];
+}
+
+async function budgetProblems(db: Db, { execution: { budgets } }: Settings): Promise<Problem[]> {
+  const spend = await periodSpend(db);
+  return PERIODS.flatMap((period) => {
+    const [spent, nearly] = [1, WARNING_SHARE].map((share) =>
+      reached(spend[period], budgets[period], share),
+    );
+    if (spent) {
+      const message = `The ${period} budget of ${spent} is spent. Model calls wait until it renews or is raised.`;
+      return [problem('budget', message)];
+    }
+    return nearly
+      ? [
+          warning(
+            'budget',
+            `${WARNING_SHARE * 100}% of the ${period} budget of ${nearly} is spent.`,
+          ),
+        ]
+      : [];
+  });
+}
+
+async function replicaProblems(db: Db): Promise<Problem[]> {
+  const hosts = await liveHosts(db);
+  if (hosts.length === 0) {
+    const { stuck } = await row<{ stuck: boolean }>(
+      db,
+      `SELECT EXISTS (SELECT FROM tickets WHERE slot = 'awaited' AND slot_since < now() - $1::interval)
+           OR EXISTS (SELECT FROM effects WHERE kind = 'assessment' AND parked_at IS NULL AND due_at < now() - $1::interval) AS stuck`,
+      [NO_REPLICA_GRACE],
+    );
+    return stuck ? [problem('capacity', 'Work is waiting, and no executor-pool is running.')] : [];
+  }
+  const open = hosts.filter(({ sandbox }) => sandbox === 'none').map(({ name }) => name);
+  const message = `There is no sandbox on ${open.join(', ')}: the model's commands run as the operator's user, and can read its secrets.`;
+  return open.length > 0 ? [warning('sandbox', message)] : [];
+}
+
+function problem(kind: Problem['kind'], message: string): Problem {
+  return { kind, severity: 'problem', message };
+}
+
+function warning(kind: Problem['kind'], message: string): Problem {
+  return { kind, severity: 'warning', message };
+}

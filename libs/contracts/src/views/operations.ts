@@ -1,0 +1,178 @@
+import { z } from 'zod';
+import { role } from '../api.js';
+import { historyEntry } from '../history.js';
+import { followedThreadView, spendView, ticketView, time, triggerView } from './records.js';
+
+const count = z.object({
+  name: z.string(),
+  count: z.int(),
+  list: z.string().describe('The list that has this many items, as a path under /api/v1.'),
+});
+
+export const pauseStateView = z.object({
+  pause: z.object({ hard: z.boolean(), actor: z.string(), startedAt: time }).nullable(),
+});
+
+export const requestView = z.object({ triggerId: z.string(), threadId: z.string() });
+
+export const overviewView = pauseStateView.extend({
+  missing: z.array(z.enum(['account', 'repository'])).describe('What set-up still lacks.'),
+
+  needsPerson: z.array(count),
+  problems: z.array(
+    z.object({
+      kind: z.enum(['model', 'budget', 'sandbox', 'source', 'effect', 'capacity']),
+      severity: z.enum(['problem', 'warning']),
+      message: z.string(),
+    }),
+  ),
+  lastDay: z.object({
+    since: time,
+    counts: z.array(count),
+    hours: z.array(
+      z.object({
+        hour: time,
+        triggers: z.record(z.string(), z.int()).describe('By disposition.'),
+        load: z.object({ capacity: z.int(), held: z.int(), awaited: z.int() }).nullable(),
+      }),
+    ),
+  }),
+  slots: z.object({ capacity: z.int(), held: z.int(), counts: z.array(count) }),
+  spend: z.array(spendView.extend({ day: z.iso.date() })).describe('The last 30 days, in UTC.'),
+});
+
+export const sourceView = z.object({
+  name: z.string(),
+  connected: z.boolean().describe('Whether this deployment has credentials for it.'),
+  scopes: z.array(z.string()).describe('The repositories or chats that it listens to.'),
+  paused: z.boolean(),
+  error: z.string().nullable().describe('Set after three failures in a row.'),
+  reads: z.array(
+    z.object({
+      scope: z.string(),
+      state: z.enum(['ok', 'error']),
+      lastSuccessAt: time.nullable(),
+      failures: z.int(),
+      lastError: z.string().nullable(),
+      malformed: z.int(),
+      unreadable: z.array(z.object({ item: z.string(), error: z.string() })),
+    }),
+  ),
+  quotas: z.array(
+    z.object({
+      account: z.string(),
+      limit: z.int().nullable(),
+      remaining: z.int().nullable(),
+      resetsAt: time.nullable(),
+      blockedUntil: time.nullable(),
+    }),
+  ),
+});
+
+export const replicaView = z.object({
+  name: z.string(),
+  slots: z.int(),
+  held: z.int(),
+  sandbox: z.string(),
+});
+
+const share = spendView.extend({ name: z.string() });
+
+export const usageView = z.object({
+  since: z.iso.date(),
+  total: spendView,
+  byRepository: z.array(share),
+  byRequester: z.array(share),
+  byOutcome: z.array(share),
+  mergedPullRequests: z.int(),
+  costPerMergedPullRequest: z
+    .number()
+    .nullable()
+    .describe('All that was spent, on work that came to nothing too, for each merge.'),
+});
+
+export const parkedView = z.object({
+  id: z.string(),
+  kind: z.string(),
+  subject: z.string(),
+  error: z.string(),
+  parkedAt: time,
+});
+
+export const auditView = z.object({
+  id: z.string(),
+  actor: z.string(),
+  action: z.string(),
+  subjects: z.array(z.string()),
+  createdAt: time,
+});
+
+export const transcriptEntryView = z.object({
+  number: z.int(),
+  createdAt: time,
+  entry: historyEntry,
+});
+
+export const searchView = z.object({
+  tickets: z.array(ticketView),
+  threads: z.array(followedThreadView),
+  triggers: z.array(triggerView),
+});
+
+export const callerView = z.object({ actor: z.string(), role });
+
+export const tokenView = z.object({
+  id: z.int(),
+  name: z.string(),
+  role,
+  createdBy: z.string(),
+  createdAt: time,
+  revokedAt: time.nullable(),
+});
+
+export const newTokenView = tokenView.extend({ token: z.string().describe('Shown only once.') });
+
+const revision = z.int().describe('0 until the first save.');
+const saved = { revision, author: z.string(), createdAt: time };
+
+export const settingsView = z.object({ revision, value: z.unknown() });
+export const settingsFormView = z.object({ schema: z.unknown(), defaults: z.unknown() });
+export const settingsRevisionView = settingsView.extend(saved);
+
+export const promptView = z.object({
+  revision,
+  text: z.string(),
+  shipped: z.string().describe('The default of this release.'),
+  shippedWhenEdited: z.string().nullable().describe('The default when the team wrote its own.'),
+});
+export const promptRevisionView = z.object({ ...saved, text: z.string() });
+
+export const configurationView = z.object({
+  settings: z.record(z.string(), settingsView),
+  prompts: z.record(z.string(), promptView),
+});
+
+export const deploymentView = z.object({
+  version: z.string(),
+  replicas: z.array(replicaView),
+});
+
+export type CountView = z.output<typeof count>;
+export type OverviewView = z.output<typeof overviewView>;
+export type SourceView = z.output<typeof sourceView>;
+export type UsageView = z.output<typeof usageView>;
+export type ParkedView = z.output<typeof parkedView>;
+export type AuditView = z.output<typeof auditView>;
+export type TranscriptEntryView = z.output<typeof transcriptEntryView>;
+export type SearchView = z.output<typeof searchView>;
+export type CallerView = z.output<typeof callerView>;
+export type TokenView = z.output<typeof tokenView>;
+export type NewTokenView = z.output<typeof newTokenView>;
+export type SettingsView = z.output<typeof settingsView>;
+export type SettingsFormView = z.output<typeof settingsFormView>;
+export type PauseStateView = z.output<typeof pauseStateView>;
+export type SettingsRevisionView = z.output<typeof settingsRevisionView>;
+export type PromptView = z.output<typeof promptView>;
+export type PromptRevisionView = z.output<typeof promptRevisionView>;
+export type ConfigurationView = z.output<typeof configurationView>;
+export type DeploymentView = z.output<typeof deploymentView>;

@@ -1,0 +1,189 @@
+import { z } from 'zod';
+import { DISPOSITIONS, REPORT_STATUSES, STAGE_LABELS, type Stage } from '#domain';
+
+// What the admin API answers. The engine returns a schema's input, and a client reads its output.
+
+export const time = z
+  .date()
+  .transform((date) => date.toISOString())
+  .pipe(z.iso.datetime());
+
+export const stageName = z.enum(Object.keys(STAGE_LABELS) as Stage[]);
+export const spendView = z.object({ tokens: z.number(), cost: z.number(), steps: z.number() });
+
+const sender = z.object({ id: z.string(), name: z.string(), kind: z.string() });
+const question = z.object({ text: z.string(), choices: z.array(z.string()) });
+
+export const threadView = z.object({
+  id: z.string(),
+  source: z.string(),
+  repository: z.string().nullable(),
+  number: z.int(),
+  kind: z.string(),
+  title: z.string(),
+  url: z.string(),
+});
+
+export const followedThreadView = threadView.extend({
+  subscriptions: z.array(
+    z.object({
+      ticketId: z.int(),
+      contextOnly: z.boolean(),
+      tie: z.string().nullable(),
+      createdAt: time,
+    }),
+  ),
+});
+
+export const triggerView = z.object({
+  id: z.string(),
+  threadId: z.string(),
+  thread: threadView,
+  kind: z.string(),
+  sender,
+  listed: z.boolean(),
+  text: z.string(),
+  url: z.string(),
+  addressed: z.boolean(),
+  disposition: z.enum(DISPOSITIONS),
+  reason: z.string(),
+  strength: z.string().nullable().describe('What the Gate said, if the Trigger got that far.'),
+  evalId: z.int().nullable(),
+  decision: z.string().nullable(),
+  canEvaluate: z.boolean(),
+  ownerIds: z.array(z.int()),
+  ticketIds: z.array(z.int()),
+  occurredAt: time,
+  receivedAt: time,
+});
+
+const assessment = z.object({
+  verdicts: z.array(z.object({ rule: z.string(), matches: z.boolean(), reason: z.string() })),
+  evidence: z.string().nullable(),
+  target: z.string(),
+  designDecisionOpen: z.boolean(),
+});
+
+export const evalView = z.object({
+  id: z.int(),
+  threadId: z.string(),
+  thread: threadView,
+  triggerIds: z.array(z.string()),
+  triggers: z.array(triggerView),
+  strength: z.string(),
+  outcome: z.string().nullable().describe('decided, unavailable or requeued; null while it runs.'),
+  decisions: z.array(
+    z.object({
+      action: z.string(),
+      triggerIds: z.array(z.string()),
+      reason: z.string(),
+      ticketId: z.int().nullable(),
+      work: z.object({ title: z.string(), scope: z.string() }).optional(),
+      assessment: assessment.optional(),
+    }),
+  ),
+  policyVersion: z.int(),
+  startedAt: time,
+  endedAt: time.nullable(),
+});
+
+export const messageView = z.object({
+  id: z.string(),
+  ticketId: z.int().nullable(),
+  kind: z.string(),
+  threadId: z.string(),
+  text: z.string(),
+  createdAt: time,
+  sentAt: time.nullable(),
+  url: z.string().nullable(),
+  droppedAt: time.nullable(),
+  dropReason: z.string().nullable(),
+});
+
+export const ticketView = z.object({
+  id: z.int(),
+  title: z.string(),
+  shortName: z.string(),
+  repository: z.string(),
+  branch: z.string(),
+  stage: stageName.nullable().describe('Whom it waits for; null once it has ended.'),
+  stageLabel: z.string().nullable(),
+  outcome: z.string().nullable(),
+  slot: z.string(),
+  replica: z.string().nullable(),
+  requester: z.string(),
+  question: question.nullable(),
+  summary: z.string().nullable().describe("The newest Report's."),
+  canRetry: z.boolean(),
+  triggerId: z.string(),
+  threadIds: z.array(z.string()),
+  pullRequests: z.array(
+    z.object({ number: z.int(), url: z.string(), state: z.string(), tie: z.string() }),
+  ),
+  createdAt: time,
+  updatedAt: time,
+  endedAt: time.nullable(),
+});
+
+export const ticketDetailView = ticketView.extend({
+  sessionId: z.string(),
+  mandate: z.object({
+    scope: z.string(),
+    requester: sender.extend({ source: z.string() }),
+    basis: z.string(),
+    rules: z.array(z.string()),
+    policyVersion: z.int(),
+    evalId: z.int(),
+  }),
+  assignments: z.array(
+    z.object({
+      number: z.int(),
+      cause: z.string(),
+      model: z.string().nullable(),
+      createdAt: time,
+      startedAt: time.nullable(),
+      endedAt: time.nullable(),
+      endReason: z.string().nullable(),
+    }),
+  ),
+  inputs: z.array(
+    z.object({
+      id: z.string(),
+      kind: z.string(),
+      triggerIds: z.array(z.string()),
+      text: z.string().nullable(),
+      trust: z.string(),
+      wakes: z.boolean(),
+      read: z.boolean(),
+      createdAt: time,
+    }),
+  ),
+  reports: z.array(
+    z.object({
+      number: z.int(),
+      assignment: z.int(),
+      author: z.string(),
+      status: z.enum(REPORT_STATUSES),
+      summary: z.string(),
+      question: question.nullable(),
+      createdAt: time,
+    }),
+  ),
+  messages: z.array(messageView),
+  triggers: z.array(triggerView).describe('The request, and those of its Inputs.'),
+  evals: z.array(evalView),
+  threads: z.array(followedThreadView),
+  usage: spendView.extend({
+    inputTokens: z.number(),
+    cachedTokens: z.number(),
+    outputTokens: z.number(),
+  }),
+});
+
+export type ThreadView = z.output<typeof threadView>;
+export type FollowedThreadView = z.output<typeof followedThreadView>;
+export type TriggerView = z.output<typeof triggerView>;
+export type EvalView = z.output<typeof evalView>;
+export type MessageView = z.output<typeof messageView>;
+export type TicketView = z.output<typeof ticketView>;
+export type TicketDetailView = z.output<typeof ticketDetailView>;
