@@ -1,6 +1,7 @@
 import js from '@eslint/js';
 import nx from '@nx/eslint-plugin';
 import { defineConfig, globalIgnores } from 'eslint/config';
+import hooks from 'eslint-plugin-react-hooks';
 import globals from 'globals';
 import ts from 'typescript-eslint';
 
@@ -37,6 +38,7 @@ const BOUNDARIES = [
   ['lib:simulators', [], MODEL_PACKAGES],
   ['service', PRODUCT_LIBS, EDGE_PACKAGES],
   ['cli', [...PRODUCT_LIBS, 'lib:simulators', 'service', 'launcher'], EDGE_PACKAGES],
+  ['panel', libs('contracts'), EDGE_PACKAGES],
   ['test', ['*'], []],
 ];
 
@@ -44,9 +46,9 @@ export default defineConfig(
   globalIgnores(['dist', '.nx']),
   js.configs.recommended,
   { files: ['**/*.js', 'bin/superagent'], languageOptions: { globals: globals.node } },
-  { files: ['**/*.ts'], extends: [ts.configs.strict] },
+  { files: ['**/*.{ts,tsx}'], extends: [ts.configs.strict] },
   {
-    files: ['{apps,libs}/*/src/**/*.ts'],
+    files: ['{apps,libs}/*/src/**/*.{ts,tsx}'],
     ignores: TESTS,
     extends: [ts.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
@@ -64,7 +66,7 @@ export default defineConfig(
   },
   {
     // The rule needs Nx's project graph and passes silently without it: lint with `npm run check`.
-    files: ['{apps,libs,bin,test}/**/*.{ts,js}'],
+    files: ['{apps,libs,bin,test}/**/*.{ts,tsx,js}'],
     plugins: { '@nx': nx },
     rules: {
       '@nx/enforce-module-boundaries': [
@@ -96,6 +98,26 @@ export default defineConfig(
           selector:
             "NewExpression[callee.name='Date'][arguments.length=0], MemberExpression[object.name='Date'][property.name='now']",
           message: 'The domain has no clock: take the time as an argument.',
+        },
+      ],
+    },
+  },
+  {
+    files: ['apps/panel/src/**/*.{ts,tsx}'],
+    plugins: { 'react-hooks': hooks },
+    rules: {
+      'react-hooks/rules-of-hooks': 'error',
+      'react-hooks/exhaustive-deps': 'error',
+      '@typescript-eslint/no-restricted-imports': [
+        'error',
+        {
+          patterns: [
+            {
+              regex: '^#',
+              allowTypeImports: true,
+              message: 'The panel shares only types with the services.',
+            },
+          ],
         },
       ],
     },

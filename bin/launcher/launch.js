@@ -32,7 +32,7 @@ export async function launch(command, args, { tethered }) {
     const tools = [join(await provide(NODE), '..'), join(ROOT, 'node_modules/.bin')];
     const path = (tethered ? tools.slice(0, 1) : tools).concat(process.env.PATH ?? []);
     const env = { ...process.env, PATH: path.join(delimiter) };
-    prepareCheckout(ROOT, env);
+    await prepareCheckout(ROOT, env);
     if (command) process.exitCode = await handOver(command, args, env, tethered);
   } catch (error) {
     console.error(error instanceof Error ? error.message : error);

@@ -1,0 +1,46 @@
+import { useQuery, type UseQueryResult } from '@tanstack/react-query';
+import type { CallerView } from '#contracts';
+import { CALLER, queries } from './queries.js';
+import { api, Refusal, request, SESSION_KEY } from './request.js';
+
+/** The sign-in link hands the session's key over in the fragment. */
+export function adoptLinkedSession(): void {
+  const key = /^#key=([\w-]+)$/.exec(location.hash)?.[1];
+  if (!key) return;
+  localStorage.setItem(SESSION_KEY, key);
+  history.replaceState(null, '', location.pathname);
+}
+
+export async function signIn(token: string): Promise<void> {
+  const { key } = await request<{ key: string }>('/sign-in', {
+    method: 'POST',
+    headers: { Authorization: `Bearer ${token.trim()}` },
+  });
+  localStorage.setItem(SESSION_KEY, key);
+  await queries.invalidateQueries();
+}
+
+export async function signOut(): Promise<void> {
+  await request('/sign-in', { method: 'DELETE' });
+  localStorage.removeItem(SESSION_KEY);
+  sessionStorage.clear();
+  location.assign('/');
+}
+
+/** Null while nobody is signed in. */
+export function useCaller(): UseQueryResult<CallerView | null> {
+  return useQuery({
+    queryKey: CALLER,
+    staleTime: Infinity,
+    refetchInterval: false,
+    queryFn: () =>
+      api<CallerView>('/me').catch((error: unknown) => {
+        if (error instanceof Refusal && error.status === 401) return null;
+        throw error;
+      }),
+  });
+}
+
+export function useMayChange(): boolean {
+  return useCaller().data?.role === 'admin';
+}

@@ -1,0 +1,99 @@
+import './ticket.css';
+import { Group, Stack } from '@mantine/core';
+import { t } from 'i18next';
+import type { ReactElement } from 'react';
+import { useParams } from 'react-router';
+import type { TicketDetailView } from '#contracts';
+import { useView } from '../api/queries.js';
+import { useMayChange } from '../api/session.js';
+import { compact, dollars, moment, whole } from '../language/formats.js';
+import { term } from '../language/terms.js';
+import { Command } from '../parts/command.js';
+import { OutsideLink, ThreadLink } from '../parts/links.js';
+import { Loaded } from '../parts/loaded.js';
+import { Facts, Heading } from '../parts/page.js';
+import { Composer } from './composer.js';
+import { OpenPullRequest, Retry, Stop, TicketStatus } from './tickets.js';
+import { Timeline } from './timeline.js';
+
+export function TicketPage(): ReactElement {
+  const { id = '' } = useParams();
+  const mayChange = useMayChange();
+  return (
+    <Loaded view={useView<TicketDetailView>(`/tickets/${encodeURIComponent(id)}`)}>
+      {(ticket) => (
+        <>
+          <Heading
+            title={ticket.title}
+            about={`${t('Ticket {{id}}', { id })} · ${ticket.repository}`}
+          >
+            <OpenPullRequest ticket={ticket} />
+            {ticket.canRetry && <Retry id={ticket.id} />}
+            {ticket.stage && (
+              <>
+                <Command
+                  path={`/tickets/${id}/status-request`}
+                  done={t('The Executor will report in the timeline.')}
+                >
+                  {t('Ask for status')}
+                </Command>
+                <Stop ticket={ticket} />
+              </>
+            )}
+          </Heading>
+          <div className="ticket">
+            <About ticket={ticket} />
+            <div>
+              <Timeline key={ticket.id} ticket={ticket} />
+              {ticket.stage && mayChange && (
+                <div className="composer">
+                  <Composer key={ticket.id} ticket={ticket} />
+                </div>
+              )}
+            </div>
+          </div>
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+function About({ ticket }: { ticket: TicketDetailView }): ReactElement {
+  const { pullRequests, threads, usage } = ticket;
+  return (
+    <aside className="card padded" aria-label={t('Details')}>
+      <Facts
+        facts={[
+          [t('Stage'), <TicketStatus ticket={ticket} />],
+          [t('Requester'), ticket.requester],
+          [t('Branch'), <code>{ticket.branch}</code>],
+          [
+            t('Pull requests'),
+            pullRequests.length > 0 &&
+              pullRequests.map(({ number, url, state }) => (
+                <Group key={number} gap={6}>
+                  <OutsideLink url={url}>#{number}</OutsideLink>
+                  {term('outcome', state)}
+                </Group>
+              )),
+          ],
+          [
+            t('Follows'),
+            threads.length > 0 && (
+              <Stack gap={6} align="flex-start">
+                {threads.map((thread) => (
+                  <ThreadLink key={thread.id} thread={thread} />
+                ))}
+              </Stack>
+            ),
+          ],
+          [t('Replica'), ticket.replica],
+          [t('Spend'), dollars(usage.cost)],
+          [t('Tokens'), compact(usage.tokens)],
+          [t('Model calls'), whole(usage.steps)],
+          [t('Accepted'), moment(ticket.createdAt)],
+        ]}
+      />
+    </aside>
+  );
+}

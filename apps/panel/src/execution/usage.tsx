@@ -1,0 +1,90 @@
+import { Button, Group, Table, TextInput } from '@mantine/core';
+import { t } from 'i18next';
+import type { ReactElement } from 'react';
+import { useSearchParams } from 'react-router';
+import type { UsageView } from '#contracts';
+import { useView } from '../api/queries.js';
+import { compact, dollars, whole } from '../language/formats.js';
+import { term } from '../language/terms.js';
+import { Empty, Loaded } from '../parts/loaded.js';
+import { ExecutionHeading } from './heading.js';
+
+export function Usage(): ReactElement {
+  const [filters, setFilters] = useSearchParams();
+  const usage = useView<UsageView>(`/usage?${String(filters)}`);
+  return (
+    <>
+      <ExecutionHeading />
+      <Group justify="space-between" align="flex-end">
+        <TextInput
+          type="date"
+          label={t('Since')}
+          value={filters.get('since') ?? usage.data?.since ?? ''}
+          onChange={({ target }) =>
+            setFilters(target.value ? { since: target.value } : {}, { replace: true })
+          }
+        />
+        <Button component="a" href={`/api/v1/usage.csv?${String(filters)}`}>
+          {t('Export CSV')}
+        </Button>
+      </Group>
+      <Loaded view={usage}>
+        {({
+          total,
+          byRepository,
+          byRequester,
+          byOutcome,
+          mergedPullRequests,
+          costPerMergedPullRequest: each,
+        }) =>
+          total.steps === 0 ? (
+            <Empty>{t('No model was called in this time.')}</Empty>
+          ) : (
+            <>
+              <div className="card padded tiles">
+                {[
+                  [dollars(total.cost), t('Spend')],
+                  [compact(total.tokens), t('Tokens')],
+                  [whole(total.steps), t('Model calls')],
+                  [whole(mergedPullRequests), t('Merged PRs')],
+                  [each === null ? '–' : dollars(each), t('Per merged PR')],
+                ].map(([figure, name]) => (
+                  <div key={name}>
+                    <b>{figure}</b>
+                    <span className="dim">{name}</span>
+                  </div>
+                ))}
+              </div>
+              <Shares by={t('Repository')} shares={byRepository} />
+              <Shares by={t('Requester')} shares={byRequester} />
+              <Shares by={t('Outcome')} shares={byOutcome} />
+            </>
+          )
+        }
+      </Loaded>
+    </>
+  );
+}
+
+function Shares({ by, shares }: { by: string; shares: UsageView['byOutcome'] }): ReactElement {
+  return (
+    <div className="card">
+      <Table
+        layout="fixed"
+        horizontalSpacing="sm"
+        borderColor="var(--line)"
+        tabularNums
+        style={{ overflowWrap: 'anywhere' }}
+        data={{
+          head: [by, t('Model calls'), t('Tokens'), t('Spend')],
+          body: shares.map(({ name, steps, tokens, cost }) => [
+            name === '(routing)' ? t('Routing') : term('outcome', name),
+            whole(steps),
+            compact(tokens),
+            dollars(cost),
+          ]),
+        }}
+      />
+    </div>
+  );
+}

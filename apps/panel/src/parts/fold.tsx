@@ -1,0 +1,23 @@
+import { useState, type ReactElement, type ReactNode } from 'react';
+
+interface FoldProps {
+  summary: ReactNode;
+  className?: string;
+  open?: boolean;
+  children: () => ReactNode;
+}
+
+/** What is folded is not rendered, so a transcript of thousands of steps stays light. */
+export function Fold({ summary, className, open = false, children }: FoldProps): ReactElement {
+  const [shown, setShown] = useState(open);
+  return (
+    <details
+      className={className}
+      open={open}
+      onToggle={({ currentTarget }) => setShown(currentTarget.open)}
+    >
+      <summary>{summary}</summary>
+      {shown && children()}
+    </details>
+  );
+}

@@ -1,0 +1,87 @@
+import { Button, Group, Skeleton, Stack } from '@mantine/core';
+import { t } from 'i18next';
+import type { ReactElement, ReactNode } from 'react';
+import type { List } from '../api/queries.js';
+import { whole } from '../language/formats.js';
+import { Notice } from './marks.js';
+
+interface Loadable<View> {
+  data: View | undefined;
+  error: Error | null;
+  refetch: () => unknown;
+}
+
+/** What was read last stays on the page under an error. */
+export function Loaded<View>({
+  view,
+  children,
+}: {
+  view: Loadable<View>;
+  children: (data: View) => ReactNode;
+}): ReactElement {
+  const { data, error, refetch } = view;
+  return (
+    <>
+      {error && (
+        <Notice tone="red" action={<Button onClick={() => refetch()}>{t('Try again')}</Button>}>
+          {error.message}
+        </Notice>
+      )}
+      {data === undefined ? !error && <Loading /> : children(data)}
+    </>
+  );
+}
+
+export function Loading(): ReactElement {
+  return (
+    <Stack gap="xs" role="status" aria-label={t('Loading')}>
+      {[100, 100, 60].map((width, line) => (
+        <Skeleton key={line} h={36} w={`${width}%`} />
+      ))}
+    </Stack>
+  );
+}
+
+export function Empty({ children }: { children: ReactNode }): ReactElement {
+  return <p className="card empty dim">{children}</p>;
+}
+
+interface RowsProps<Item> {
+  list: List<Item>;
+  empty: string;
+  children: (item: Item, index: number, items: Item[]) => ReactNode;
+}
+
+export function Rows<Item>({ list, empty, children }: RowsProps<Item>): ReactElement {
+  return (
+    <Loaded view={list}>
+      {({ pages }) => {
+        const items = pages.flatMap((page) => page.items);
+        const total = `${whole(pages[0]?.total ?? 0)}${pages[0]?.totalIsExact ? '' : '+'}`;
+        if (items.length === 0) return <Empty>{empty}</Empty>;
+        return (
+          <Stack gap={8}>
+            <ul className="card rows" aria-busy={list.isPlaceholderData}>
+              {items.map(children)}
+            </ul>
+            {(list.hasNextPage || pages.length > 1) && (
+              <Group justify="space-between">
+                <span className="dim">
+                  {t('{{shown}} of {{total}}', { shown: whole(items.length), total })}
+                </span>
+                {list.hasNextPage && (
+                  <Button
+                    loading={list.isFetchingNextPage}
+                    onClick={() => void list.fetchNextPage()}
+                  >
+                    {t('Show more')}
+                  </Button>
+                )}
+              </Group>
+            )}
+          </Stack>
+        );
+      }}
+    </Loaded>
+  );
+}

@@ -1,0 +1,72 @@
+import { Button } from '@mantine/core';
+import { t } from 'i18next';
+import type { ReactElement } from 'react';
+import type { AuditView, DeploymentView } from '#contracts';
+import { useList, useView } from '../api/queries.js';
+import { Empty, Loaded, Rows } from '../parts/loaded.js';
+import { When } from '../parts/marks.js';
+import { Section } from '../parts/page.js';
+import { SourceCards } from '../source/sources.js';
+import { Tokens } from './tokens.js';
+
+export function Deployment(): ReactElement {
+  const deployment = useView<DeploymentView>('/deployment');
+  const audit = useList<AuditView>('/audit', { limit: '20' });
+  return (
+    <>
+      <Section title={t('Accounts')}>
+        <p className="dim">
+          {t(
+            'Credentials come from the environment: superagent init sets them up, and superagent doctor checks them.',
+          )}
+        </p>
+        <SourceCards />
+      </Section>
+      <Section
+        title={t('Executor replicas')}
+        aside={deployment.data && <span className="dim">Superagent {deployment.data.version}</span>}
+      >
+        <Loaded view={deployment}>
+          {({ replicas }) =>
+            replicas.length === 0 ? (
+              <Empty>{t('No executor-pool is running.')}</Empty>
+            ) : (
+              <ul className="card rows">
+                {replicas.map(({ name, slots, held, sandbox }) => (
+                  <li key={name} className="row">
+                    <span className="title one-line">{name}</span>
+                    <span className="dim">{t('Sandbox: {{sandbox}}', { sandbox })}</span>
+                    <span className="dim">
+                      {t('{{held}} of {{slots}} slots held', { held, slots })}
+                    </span>
+                  </li>
+                ))}
+              </ul>
+            )
+          }
+        </Loaded>
+      </Section>
+      <Tokens />
+      <Section
+        title={t('Audit log')}
+        aside={
+          <Button component="a" href="/api/v1/audit.csv">
+            {t('Export CSV')}
+          </Button>
+        }
+      >
+        <Rows list={audit} empty={t('Nobody has changed anything yet.')}>
+          {({ id, actor, action, subjects, createdAt }) => (
+            <li key={id} className="row">
+              <span className="one-line">{actor}</span>
+              <span className="one-line">
+                <code>{action}</code> <span className="dim">{subjects.join(', ')}</span>
+              </span>
+              <When time={createdAt} />
+            </li>
+          )}
+        </Rows>
+      </Section>
+    </>
+  );
+}

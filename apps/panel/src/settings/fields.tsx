@@ -1,0 +1,161 @@
+import { Button, Switch } from '@mantine/core';
+import { t } from 'i18next';
+import { Plus } from 'lucide-react';
+import { useId, type ReactElement, type ReactNode } from 'react';
+import { Help } from '../parts/page.js';
+import { Control } from './control.js';
+import { labelOf } from './labels.js';
+import { blank, formsOf, type FieldProps, type Schema } from './schema.js';
+import { isGroup } from './values.js';
+
+// The forms follow the settings' own schemas, so a new setting has its field without more code.
+
+/** A group's plain settings share the first card, and each of its parts has a card of its own. */
+export function Fields(props: FieldProps): ReactElement {
+  const fields = fieldsOf(props);
+  const isPart = ({ schema }: FieldProps): boolean =>
+    !!(schema.properties ?? schema.items?.properties);
+  const plain = fields.filter((field) => !isPart(field));
+  return (
+    <>
+      {plain.length > 0 && (
+        <section className="card rows" aria-label={labelOf(props).label}>
+          <h2 className="part">{labelOf(props).label}</h2>
+          {plain.map(render)}
+        </section>
+      )}
+      {fields.filter(isPart).map((field) => (
+        <div key={field.path.join()} className="card">
+          <Field {...field} />
+        </div>
+      ))}
+    </>
+  );
+}
+
+function fieldsOf(props: FieldProps, { properties = {} }: Schema = props.schema): FieldProps[] {
+  const group = isGroup(props.value) ? props.value : {};
+  return Object.entries(properties).map(([key, schema]) => ({
+    ...props,
+    schema,
+    path: [...props.path, key],
+    value: group[key],
+    onChange: (value) => props.onChange({ ...group, [key]: value }),
+  }));
+}
+
+function render(field: FieldProps): ReactElement {
+  return <Field key={field.path.at(-1)} {...field} />;
+}
+
+function Field(props: FieldProps): ReactElement {
+  const { schema, value, onChange, readOnly } = props;
+  const id = useId();
+  const { forms, nullable } = formsOf(schema);
+  const group = forms.find(({ properties }) => properties);
+  const inner = group && isGroup(value) && (
+    <div className="inner rows">{fieldsOf(props, group).map(render)}</div>
+  );
+
+  if (schema.items?.properties) return <Items {...props} item={schema.items} />;
+  if (group && forms.length === 1 && !nullable) return <Part {...props}>{inner}</Part>;
+  return (
+    <div>
+      <div className="field">
+        <div>
+          <label htmlFor={id}>{labelOf(props).label}</label>
+          <About {...props} />
+        </div>
+        {group && nullable ? (
+          <Switch
+            id={id}
+            disabled={readOnly}
+            checked={value !== null}
+            onChange={({ target }) =>
+              onChange(target.checked ? blank({ properties: group.properties }) : null)
+            }
+          />
+        ) : (
+          <Control {...props} id={id} />
+        )}
+      </div>
+      {inner}
+    </div>
+  );
+}
+
+function Part({
+  children,
+  action,
+  ...props
+}: FieldProps & { children: ReactNode; action?: ReactNode }): ReactElement {
+  const { label } = labelOf(props);
+  const Title = props.path.length > 2 ? 'h3' : 'h2';
+  return (
+    <div role="group" aria-label={label}>
+      <div className="part">
+        <div>
+          <Title>{label}</Title>
+          <About {...props} />
+        </div>
+        {action}
+      </div>
+      {children}
+    </div>
+  );
+}
+
+function Items({ item, ...props }: FieldProps & { item: Schema }): ReactElement {
+  const { path, onChange, errorAt, readOnly } = props;
+  const items = props.value as unknown[];
+  const { label } = labelOf(props);
+  const add = !readOnly && (
+    <Button
+      leftSection={<Plus />}
+      aria-label={`${t('Add')}: ${label}`}
+      onClick={() => onChange([...items, blank(item)])}
+    >
+      {t('Add')}
+    </Button>
+  );
+  return (
+    <Part {...props} action={add}>
+      {errorAt(path) && <p className="wrong">{errorAt(path)}</p>}
+      {items.map((value, at) => (
+        <div key={at} className="card item rows" role="group" aria-label={`${label} ${at + 1}`}>
+          {fieldsOf({
+            ...props,
+            schema: item,
+            path: [...path, at],
+            value,
+            onChange: (next) => onChange(items.with(at, next)),
+          }).map(render)}
+          {!readOnly && (
+            <div className="removal">
+              <Button
+                size="compact-xs"
+                variant="subtle"
+                color="gray"
+                onClick={() => onChange(items.toSpliced(at, 1))}
+              >
+                {t('Remove')}
+              </Button>
+            </div>
+          )}
+        </div>
+      ))}
+    </Part>
+  );
+}
+
+/** One sentence of help. Any more is behind the question mark. */
+function About(props: FieldProps): ReactNode {
+  const [first, ...rest] = labelOf(props).help.split(/(?<=\. |。)/);
+  return (
+    first && (
+      <div className="dim">
+        {first} {rest.length > 0 && <Help>{rest.join('')}</Help>}
+      </div>
+    )
+  );
+}

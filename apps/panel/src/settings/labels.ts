@@ -1,0 +1,17 @@
+import { language } from '../language/language.js';
+import type { FieldProps } from './schema.js';
+import { SETTING_NAMES } from './names.js';
+
+/** English help is the setting's own description, unless it has none. */
+export function labelOf({ path, schema }: Pick<FieldProps, 'path' | 'schema'>): {
+  label: string;
+  help: string;
+} {
+  const keys = path.filter((key) => typeof key === 'string');
+  const named = keys.map((_, from) => SETTING_NAMES[keys.slice(from).join('.')]).find(Boolean);
+  const [english, chinese, chineseHelp, englishHelp] = named ?? [];
+  const described = (englishHelp ?? schema.description ?? '').replace(/\bNull\b/g, 'Not set');
+  return language() === 'zh' && chinese
+    ? { label: chinese, help: chineseHelp ?? '' }
+    : { label: english ?? String(keys.at(-1)), help: described };
+}

@@ -1,0 +1,45 @@
+import { isGroup } from './values.js';
+
+/** The part of JSON Schema that the settings use. */
+export interface Schema {
+  type?: string | string[];
+  description?: string;
+  default?: unknown;
+  enum?: string[];
+  anyOf?: Schema[];
+  items?: Schema;
+  properties?: Record<string, Schema>;
+  additionalProperties?: Schema | boolean;
+}
+
+export interface FieldProps {
+  schema: Schema;
+  /** From the group's name down. */
+  path: (string | number)[];
+  value: unknown;
+  onChange: (value: unknown) => void;
+  errorAt: (path: (string | number)[]) => string | undefined;
+  readOnly: boolean;
+}
+
+/** The forms that a value can take. */
+export function formsOf(schema: Schema): { forms: Schema[]; nullable: boolean } {
+  const all = flatten(schema);
+  const forms = all.filter(({ type }) => type !== 'null');
+  return { forms, nullable: forms.length < all.length };
+}
+
+function flatten(schema: Schema): Schema[] {
+  return (
+    schema.anyOf?.flatMap(flatten) ?? [schema.type].flat().map((type) => ({ ...schema, type }))
+  );
+}
+
+/** What a new item starts as: its defaults, and nothing where it has none. */
+export function blank(schema: Schema): unknown {
+  const { properties, default: given, type } = schema;
+  if (!properties || given === null)
+    return given !== undefined ? given : type === 'number' ? 0 : '';
+  const fields = Object.entries(properties).map(([key, field]) => [key, blank(field)] as const);
+  return { ...Object.fromEntries(fields), ...(isGroup(given) && given) };
+}

@@ -1,0 +1,54 @@
+import { Center } from '@mantine/core';
+import { t } from 'i18next';
+import { lazy, type ReactElement } from 'react';
+import { Navigate, Route, Routes } from 'react-router';
+import { useCaller } from '../api/session.js';
+import { EvalList, EvalPage } from '../eval/evals.js';
+import { ParkedList } from '../execution/parked.js';
+import { TicketPage } from '../execution/ticket-page.js';
+import { TicketList } from '../execution/tickets.js';
+import { Usage } from '../execution/usage.js';
+import { useLanguage } from '../language/language.js';
+import { Overview } from '../overview/overview.js';
+import { Empty, Loaded } from '../parts/loaded.js';
+import { Search } from '../search/search.js';
+import { MessageList } from '../source/messages.js';
+import { ThreadList, ThreadPage } from '../source/threads.js';
+import { TriggerList, TriggerPage } from '../trigger/triggers.js';
+import { Frame } from './frame.js';
+import { SignIn } from './sign-in.js';
+
+const Settings = lazy(() => import('../settings/settings.js'));
+
+export function App(): ReactElement {
+  useLanguage();
+  const caller = useCaller();
+  if (caller.data === null) return <SignIn />;
+  if (!caller.data)
+    return (
+      <Center h="100dvh">{caller.error && <Loaded view={caller}>{() => null}</Loaded>}</Center>
+    );
+
+  return (
+    <Frame caller={caller.data}>
+      <Routes>
+        <Route index element={<Overview />} />
+        <Route path="source" element={<ThreadList />} />
+        <Route path="source/messages" element={<MessageList />} />
+        <Route path="source/threads/:id" element={<ThreadPage />} />
+        <Route path="trigger" element={<TriggerList />} />
+        <Route path="trigger/:id" element={<TriggerPage />} />
+        <Route path="eval" element={<EvalList />} />
+        <Route path="eval/:id" element={<EvalPage />} />
+        <Route path="execution" element={<TicketList />} />
+        <Route path="execution/parked" element={<ParkedList />} />
+        <Route path="execution/usage" element={<Usage />} />
+        <Route path="execution/:id" element={<TicketPage />} />
+        <Route path="settings" element={<Navigate to="/settings/sources" replace />} />
+        <Route path="settings/:page" element={<Settings />} />
+        <Route path="search" element={<Search />} />
+        <Route path="*" element={<Empty>{t('There is no such page.')}</Empty>} />
+      </Routes>
+    </Frame>
+  );
+}

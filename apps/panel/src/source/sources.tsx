@@ -1,0 +1,104 @@
+import { Button, Group, Stack } from '@mantine/core';
+import { t } from 'i18next';
+import type { ReactElement, ReactNode } from 'react';
+import { Link } from 'react-router';
+import type { Page, SourceView } from '#contracts';
+import { useView } from '../api/queries.js';
+import { moment } from '../language/formats.js';
+import { term } from '../language/terms.js';
+import { Fold } from '../parts/fold.js';
+import { Loaded } from '../parts/loaded.js';
+import { Notice, Status, When } from '../parts/marks.js';
+import { Facts, Heading, Tabs } from '../parts/page.js';
+
+export function SourceHeading(): ReactElement {
+  return (
+    <>
+      <Heading
+        title={t('Source')}
+        about={t('Where Superagent listens, and what it has said there.')}
+      >
+        <Button component={Link} to="/settings/sources">
+          {t('Edit Sources')}
+        </Button>
+      </Heading>
+      <SourceCards />
+      <Tabs
+        pages={[
+          ['/source', t('Threads')],
+          ['/source/messages', t('Messages')],
+        ]}
+      />
+    </>
+  );
+}
+
+export function SourceCards(): ReactElement {
+  return (
+    <Loaded view={useView<Page<SourceView>>('/sources')}>
+      {({ items }) => (
+        <div className="columns">
+          {items.map((source) => (
+            <Stack key={source.name} className="card padded" gap={4}>
+              <Group justify="space-between">
+                <h2>{term('source', source.name)}</h2>
+                <Status of="health" value={healthOf(source)} />
+              </Group>
+              <p className="dim prose">
+                {source.connected
+                  ? source.scopes.join(', ') || t('No repository or chat of its own.')
+                  : t('Its credentials are not in the environment.')}
+              </p>
+              {source.error && <Notice tone="red">{source.error}</Notice>}
+              {source.reads.length + source.quotas.length > 0 && <Reading {...source} />}
+            </Stack>
+          ))}
+        </div>
+      )}
+    </Loaded>
+  );
+}
+
+function Reading({ reads, quotas }: SourceView): ReactElement {
+  const read = ({
+    scope,
+    lastSuccessAt,
+    lastError,
+    malformed,
+    unreadable,
+  }: SourceView['reads'][number]): [string, ReactNode] => [
+    scope,
+    <>
+      {lastSuccessAt ? <When time={lastSuccessAt} /> : t('not read yet')}
+      {malformed > 0 && <p>{t('Skipped as malformed: {{total}}', { total: malformed })}</p>}
+      {unreadable.length === 0 && <p>{lastError}</p>}
+      {unreadable.map(({ item, error }) => (
+        <p key={item}>
+          {item}: {error}
+        </p>
+      ))}
+    </>,
+  ];
+  const quota = ({
+    account,
+    limit,
+    remaining,
+    blockedUntil,
+  }: SourceView['quotas'][number]): [string, ReactNode] => [
+    account,
+    blockedUntil
+      ? t('Rate-limited until {{time}}', { time: moment(blockedUntil) })
+      : limit !== null && t('{{remaining}} of {{limit}} calls left', { remaining, limit }),
+  ];
+  return (
+    <Fold summary={<span className="dim">{t('Reads and quotas')}</span>}>
+      {() => <Facts facts={[...reads.map(read), ...quotas.map(quota)]} />}
+    </Fold>
+  );
+}
+
+function healthOf({ connected, paused, error }: SourceView): string {
+  if (!connected) return 'unconnected';
+  if (paused) return 'paused';
+  return error ? 'failing' : 'listening';
+}
