@@ -78,6 +78,6 @@ async function noteQuota(
   if (Number.isNaN(limit + remaining + reset)) return;
   await Promise.allSettled([
     limits.record(account, { limit, remaining, resetsAt: new Date(reset * 1000) }),
-    remaining === 0 && limits.block(account, untilResetMs(headers)),
+    remaining === 0 && !headers['retry-after'] && limits.block(account, untilResetMs(headers)),
   ]);
 }
