@@ -56,6 +56,13 @@ program
   .action(async (name: ServiceName) => (await import('./serve.js')).serve(name, lifetime));
 
 program
+  .command('score')
+  .description("score a live model on the Router's labelled cases")
+  .option('--model <name>', 'in place of SUPERAGENT_MODEL')
+  .option('--json', 'print the score as JSON')
+  .action(async (options: object) => (await import('./score.js')).score(options, lifetime));
+
+program
   .command('migrate')
   .description('apply migrations to the database at DATABASE_URL')
   .action(async () => (await import('./migrate.js')).migrateCommand(lifetime));

@@ -24,6 +24,12 @@ export function configureService(name: ServiceName, env: NodeJS.ProcessEnv): Pro
   return SERVICES[name](env);
 }
 
+export async function loadRouterScoring(): Promise<
+  (typeof import('#executor-pool'))['scoreRouter']
+> {
+  return (await import('#executor-pool')).scoreRouter;
+}
+
 function configured<Config>({ configure, start }: Service<Config>, env: NodeJS.ProcessEnv): Start {
   const config = configure(env);
   return () => start(config);

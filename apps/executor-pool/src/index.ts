@@ -32,6 +32,7 @@ import { Preparation } from './workspaces/preparation.js';
 import { Workspaces } from './workspaces/workspaces.js';
 
 export type { ExecutorPoolConfig };
+export { scoreRouter } from './scoring/score.js';
 
 export function configure(env: NodeJS.ProcessEnv): ExecutorPoolConfig {
   const {

@@ -1,0 +1,103 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { parse } from 'yaml';
+import { z } from 'zod';
+import { SETTINGS, type EntryOf } from '#contracts';
+import { unrouted, type Thread, type Trigger } from '#domain';
+import { evalBrief, relayBrief, type TicketOutline } from '../router/briefs.js';
+import { showConversation } from '../session/fence.js';
+
+const routerCase = z.strictObject({
+  as: z.enum(['request', 'remark', 'relay', 'overheard']),
+  right: z.array(z.enum(['accept', 'attach', 'stop', 'status', 'answer', 'ignore'])).min(1),
+  ticket: z.enum(['working', 'merged', 'stopped']).optional(),
+  handedBack: z.boolean().default(false),
+  title: z.string(),
+  post: z.string().default(''),
+  text: z.string(),
+});
+export type RouterCase = z.infer<typeof routerCase>;
+
+export const MESSAGE_ID = 'github:comment:1';
+export const DEFAULT_POLICY = { ...SETTINGS.policy.parse({}), version: 0 };
+
+const MAINTAINER = { id: 'github:1', name: 'maintainer', kind: 'human' } as const;
+const AT = new Date(0);
+
+export function routerCases(): RouterCase[] {
+  return routerCase
+    .array()
+    .parse(
+      parse(
+        readFileSync(createRequire(import.meta.url).resolve('#prompts/router-cases.yaml'), 'utf8'),
+      ),
+    );
+}
+
+/** Exactly what the Router would be shown, had this happened on an issue. */
+export function briefOf({
+  as,
+  ticket,
+  handedBack,
+  title,
+  post,
+  text,
+}: RouterCase): EntryOf<'input'> {
+  const thread: Thread = {
+    id: 'github:1:1',
+    source: 'github',
+    repository: 'acme/shop',
+    number: 1,
+    kind: 'issue',
+    title,
+    url: '',
+    pullRequest: null,
+  };
+  const heard = {
+    id: MESSAGE_ID,
+    threadId: thread.id,
+    scope: 'comments',
+    kind: 'comment',
+    sender: MAINTAINER,
+    listed: true,
+    text,
+    url: '',
+    addressed: text.includes('@superagent'),
+    mentionsOthers: false,
+    replyTo: null,
+    detail: {},
+    occurredAt: AT,
+  } as const;
+  const strength = as === 'overheard' ? 'inferred' : 'explicit';
+  const trigger: Trigger = {
+    ...unrouted(heard, 'pending', '', AT),
+    strength,
+    handedBackBy: handedBack ? [1] : [],
+  };
+
+  const state =
+    ticket === 'working'
+      ? { stage: ticket, outcome: null, endedAt: null }
+      : ticket && { stage: null, outcome: ticket, endedAt: AT };
+  const ticketsHere: TicketOutline[] = state
+    ? [{ id: 1, title, mandate: { requester: MAINTAINER }, ...state }]
+    : [];
+  if (as === 'relay') return relayBrief(thread, trigger, ticketsHere);
+
+  const posts = [post, text].map((said) => ({
+    sender: MAINTAINER,
+    text: said,
+    postedAt: AT.toISOString(),
+  }));
+  const background = showConversation(thread.number, { title, state: 'open', posts }, 12_000);
+  return evalBrief({
+    thread,
+    strength,
+    batch: [trigger],
+    background,
+    ticketsHere,
+    ticketsElsewhere: [],
+    rules: DEFAULT_POLICY.rules,
+    repositories: [thread.repository],
+  });
+}
