@@ -75,13 +75,10 @@ const pullRequestThread = z.object({
 }) satisfies z.ZodType<Thread>;
 export type PullRequestThread = z.infer<typeof pullRequestThread>;
 
-const followable = z.union([
-  pullRequestThread,
-  pullRequestThread.extend({
-    kind: z.enum(['issue', 'pull-request', 'chat', 'request', 'branch']),
-    pullRequest: z.null(),
-  }),
-]);
+const followable = pullRequestThread.extend({
+  kind: z.enum(['issue', 'pull-request', 'chat', 'request', 'branch']),
+  pullRequest: pullRequestThread.shape.pullRequest.nullable(),
+});
 
 const effectRun = { effectId: z.string(), generation: z.int(), claim: z.string() };
 

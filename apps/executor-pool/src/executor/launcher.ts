@@ -14,9 +14,11 @@ import { Executor } from './executor.js';
 import { Inbox } from './inbox.js';
 import { executorInstructions } from './instructions.js';
 import { autoMergeTool } from './tools/auto-merge.js';
+import { rerunTool } from './tools/ci.js';
 import { conversationTools } from './tools/conversation.js';
 import { fileTools } from './tools/files.js';
 import { gitTools } from './tools/git.js';
+import { patient } from './tools/patient.js';
 import { pullRequestTool } from './tools/pull-request.js';
 import { reportTool } from './tools/report.js';
 import { shellTools } from './tools/shell.js';
@@ -65,7 +67,7 @@ export class Launcher {
           sessions.inMemory(name, model, budgets.forTicket(ticket, 'subagent')),
       }),
       ...gitTools(kit),
-      ...(forge.pulls ? [pullRequestTool(kit, forge.pulls)] : []),
+      ...(forge.pulls ? [pullRequestTool(kit, forge.pulls), rerunTool(kit, forge.pulls)] : []),
       ...(forge.pulls?.canAutoMerge ? [autoMergeTool(kit, forge.pulls)] : []),
       ...conversationTools(kit),
       reportTool(kit),
@@ -73,7 +75,7 @@ export class Launcher {
     const worker = new Worker({
       model,
       instructions,
-      tools,
+      tools: tools.map(patient),
       settings,
       providers,
       jobs,

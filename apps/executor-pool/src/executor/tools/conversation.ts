@@ -1,21 +1,42 @@
 import { z } from 'zod';
-import { tool, type Tool } from '#agent';
+import { tool, type Call, type Tool } from '#agent';
 import { words } from '#contracts';
 import { accepted } from '../../session/accepted.js';
 import { showConversation } from '../../session/fence.js';
+import { readCi } from './ci.js';
 import type { Kit } from './kit.js';
 
+const number = z.int32().positive();
+const messageId = words.describe('The id of their <message>.');
+
 export function conversationTools({ commands, platforms, forge, ticket }: Kit): Tool[] {
+  const fenced = { ticketId: ticket.id, epoch: ticket.epoch };
+  const source = platforms.source(forge.source);
+  const follow = async (
+    which: number,
+    how: 'fully' | 'for-context' | 'not',
+    call: Call,
+  ): Promise<void> => {
+    const thread = await source.readThread(ticket.repository, which);
+    if (!thread) throw new Error(`${ticket.repository} has no issue or pull request #${which}.`);
+    accepted(await commands.send('ticket.follow', { ...fenced, thread, how }, call));
+  };
+
   return [
     tool({
       name: 'source_read',
       description:
         'Read an issue or a pull request of this repository, with its comments and reviews.',
-      parameters: z.object({ number: z.int32().positive() }),
-      run: async ({ number }) => {
-        const conversation = await platforms
-          .source(forge.source)
-          .readConversation(ticket.repository, number);
+      parameters: z.object({
+        number,
+        ci: z
+          .boolean()
+          .default(false)
+          .describe("Read a pull request's checks and the logs of those that failed, instead."),
+      }),
+      run: async ({ number, ci }) => {
+        if (ci && forge.pulls) return readCi(forge.pulls, ticket.repository, number);
+        const conversation = await source.readConversation(ticket.repository, number);
         if (!conversation) throw new Error('This repository has no issues or pull requests.');
         return showConversation(number, conversation, 48_000);
       },
@@ -23,15 +44,9 @@ export function conversationTools({ commands, platforms, forge, ticket }: Kit): 
     tool({
       name: 'reply',
       description: "Answer a person's message, in the place where they wrote it.",
-      parameters: z.object({ to: words.describe('The id of their <message>.'), text: words }),
+      parameters: z.object({ to: messageId, text: words }),
       run: async ({ to, text }, call) => {
-        accepted(
-          await commands.send(
-            'ticket.reply',
-            { ticketId: ticket.id, epoch: ticket.epoch, triggerId: to, text },
-            call,
-          ),
-        );
+        accepted(await commands.send('ticket.reply', { ...fenced, triggerId: to, text }, call));
         return 'It will be posted.';
       },
     }),
@@ -39,16 +54,37 @@ export function conversationTools({ commands, platforms, forge, ticket }: Kit): 
       name: 'handback',
       description:
         "Give up a person's message that asks for work beyond your Mandate. It is then judged as a new request, and they are answered from there.",
-      parameters: z.object({ id: words.describe('The id of their <message>.') }),
+      parameters: z.object({ id: messageId }),
       run: async ({ id }, call) => {
-        accepted(
-          await commands.send(
-            'ticket.hand-back',
-            { ticketId: ticket.id, epoch: ticket.epoch, triggerId: id },
-            call,
-          ),
-        );
+        accepted(await commands.send('ticket.hand-back', { ...fenced, triggerId: id }, call));
         return 'Handed back. Do not reply to it.';
+      },
+    }),
+    tool({
+      name: 'follow',
+      description:
+        'Be given what happens from now on in another issue or pull request of this repository. Your own are followed already.',
+      parameters: z.object({
+        number,
+        contextOnly: z
+          .boolean()
+          .default(true)
+          .describe(
+            "False makes people's messages there yours to answer. Only for a thread about this very work.",
+          ),
+      }),
+      run: async ({ number, contextOnly }, call) => {
+        await follow(number, contextOnly ? 'for-context' : 'fully', call);
+        return `Following #${number}.`;
+      },
+    }),
+    tool({
+      name: 'unfollow',
+      description: 'Stop following what you chose to follow.',
+      parameters: z.object({ number }),
+      run: async ({ number }, call) => {
+        await follow(number, 'not', call);
+        return `No longer following #${number}.`;
       },
     }),
   ];
