@@ -49,7 +49,7 @@ it('records "would accept" while observing, accepts in auto, and spends nothing 
     disposition: 'rejected',
     reason: expect.stringContaining('turned off'),
   });
-  expect([world.chats().length, await world.ticket()]).toMatchObject([
+  expect([world.chats().length, await world.ticket(id)]).toMatchObject([
     calls,
     { stage: 'idle', inputs: [{}, { kind: 'policy', wakes: false }] },
   ]);

@@ -46,7 +46,7 @@ export async function score(
       .filter(({ correct }) => !correct)
       .map(({ as, text, right, decided }) => ({ as, text, right, decided })),
   };
-  if (json) return console.log(JSON.stringify(summary));
+  if (json) { console.log(JSON.stringify(summary)); return; }
 
   for (const { as, text, right, decided } of summary.wrong)
     console.log(`${decided}, not ${right.join(' or ')} (${as}): ${text}`);
