@@ -8,9 +8,11 @@ import { configureService, type ServiceName } from './services.js';
 
 // What `up` and `ask` share: both run the services in their own process.
 
-export async function requireGit(): Promise<void> {
-  if ((await execa('git', ['--version'], { reject: false })).failed)
-    throw new SetupError('Superagent needs git. Install it, and put it on the PATH.');
+/** Gives its version. */
+export async function requireGit(): Promise<string> {
+  const { failed, stdout } = await execa('git', ['--version'], { reject: false });
+  if (failed) throw new SetupError('Superagent needs git. Install it, and put it on the PATH.');
+  return stdout.replace(/^git /, '');
 }
 
 /** Gives a server's address, and has it stop when the command ends. */

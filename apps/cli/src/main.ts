@@ -16,6 +16,14 @@ const program = new Command('superagent')
   .showHelpAfterError();
 
 program
+  .command('doctor')
+  .description('try the stores, the model, the sandbox, each credential and a checkout')
+  .option('--json', 'print the findings as JSON')
+  .action(async (options: object) =>
+    (await import('./doctor/doctor.js')).doctor(options, lifetime),
+  );
+
+program
   .command('up')
   .description('run everything in one process, for real repositories')
   .option(

@@ -1,5 +1,6 @@
 /** The shapes that cross a process boundary or are stored, and the errors that every part knows. */
 export * from './api.js';
+export * from './checks.js';
 export * from './commands.js';
 export * from './errors.js';
 export * from './history.js';

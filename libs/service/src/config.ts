@@ -75,6 +75,11 @@ export const VARIABLES = {
     schema: token,
     fix: 'a long random string with no spaces, such as the output of `openssl rand -hex 32`',
   },
+  adminUrl: {
+    name: 'SUPERAGENT_URL',
+    schema: httpUrl.optional(),
+    fix: "the engine's address, such as https://superagent.example.com",
+  },
   replica: {
     name: 'SUPERAGENT_REPLICA',
     schema: z

@@ -1,6 +1,5 @@
 /** What every service needs in order to boot: configuration, logs, health and metrics. */
 export * from './boot.js';
-export * from './config.js';
-export * from './environment.js';
 export * from './logger.js';
 export * from './token.js';
+export * from './variables.js';

@@ -1,5 +1,6 @@
 /** The only code that knows a platform's shapes. Everything else sees a Source and a Forge. */
 export * from './forge.js';
+export * from './github/set-up/manifest.js';
 export * from './github/webhook.js';
 export * from './local/requests.js';
 export * from './platforms.js';

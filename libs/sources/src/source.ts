@@ -1,4 +1,4 @@
-import type { Image, Settings, SourceMemory } from '#contracts';
+import type { Check, Image, Settings, SourceMemory } from '#contracts';
 import type { Hearing, Heard, Message, Sender, Sending, Thread } from '#domain';
 import type { Polling } from './polling.js';
 
@@ -63,4 +63,6 @@ export interface Source {
   /** Gives the reason instead, for an image that cannot be used. */
   downloadImage(url: string): Promise<Image | string>;
   ensureSent(outgoing: Outgoing): Promise<Sending>;
+  /** What `superagent doctor` tries of it. None of them changes anything. */
+  checks?(settings: Settings): Check[];
 }

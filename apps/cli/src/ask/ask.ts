@@ -2,14 +2,15 @@ import { join } from 'node:path';
 import { messageBody, SetupError } from '#contracts';
 import { readEnvironment, VARIABLES } from '#service';
 import { endModelOutage, modelOutages, openDatabase, type Db } from '#store';
+import { AdminClient } from '../admin-client.js';
 import { describeSandbox, hosted, hostServices, requireGit } from '../host.js';
 import type { Lifetime } from '../lifetime.js';
 import { startPostgres } from '../local/postgres.js';
 import { startRedis } from '../local/redis.js';
+import { withSaved } from '../local/saved-environment.js';
 import { StateDirectory } from '../local/state-directory.js';
 import { Narrator } from '../narrator.js';
 import { setUpStore } from '../set-up-store.js';
-import { AdminClient } from './admin-client.js';
 import { Follower } from './follower.js';
 import { hasBranch, hasUncommittedChanges, repositoryAt } from './repository.js';
 import { describeResult, EXIT_CODES } from './result.js';
@@ -29,7 +30,7 @@ export async function ask(request: string, options: AskOptions, lifetime: Lifeti
   if (!said.success) throw new SetupError('Say what you want done, in at most 65,536 characters.');
   const { text } = said.data;
   const { modelKey, stateDirectory } = VARIABLES;
-  const given = readEnvironment(process.env, { modelKey, stateDirectory });
+  const given = readEnvironment(withSaved(process.env), { modelKey, stateDirectory });
   await requireGit();
   const repository = await repositoryAt(options.repo);
 
@@ -76,7 +77,7 @@ async function startPrivately(
   const token = state.secret('admin-token');
   const env = {
     SUPERAGENT_LOG_LEVEL: 'error',
-    ...process.env,
+    ...withSaved(process.env),
     DATABASE_URL: databaseUrl,
     DATABASE_URL_FILE: undefined,
     REDIS_URL: await hosted(startRedis(state), lifetime),

@@ -3,10 +3,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { IsNull, Not } from 'typeorm';
 import type { Ticket } from '#domain';
 import { executorSessionId, readHistory, rows, TABLES, type Db } from '#store';
+import { Refused, type AdminClient } from '../admin-client.js';
 import { describeStep } from '../describe-step.js';
 import { oneLine, type Narrator } from '../narrator.js';
-import { Refused, type AdminClient } from './admin-client.js';
-import { printable, type AskResult } from './result.js';
+import { printable } from '../terminal.js';
+import type { AskResult } from './result.js';
 
 const LOOK_MS = 200;
 

@@ -1,3 +1,5 @@
+import { printable } from '../terminal.js';
+
 export const EXIT_CODES = {
   completed: 0,
   /** The Router answered by itself. */
@@ -28,9 +30,4 @@ export function describeResult({ outcome, ticket, branch, message }: AskResult):
   ]
     .filter(Boolean)
     .join('\n\n');
-}
-
-/** A model's text, with its lines, and with nothing in it that a terminal would obey. */
-export function printable(text: string): string {
-  return text.replace(/(?![\n\t])\p{Cc}/gu, '');
 }

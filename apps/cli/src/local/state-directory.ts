@@ -11,7 +11,7 @@ import {
 import { mkdtemp } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { lock } from 'proper-lockfile';
+import { check, lock } from 'proper-lockfile';
 import { messageOf, SetupError } from '#contracts';
 import { serverUserCanReach } from './server-user.js';
 
@@ -22,7 +22,8 @@ export class StateDirectory {
     readonly release: () => Promise<void>,
   ) {}
 
-  static async open(path: string): Promise<StateDirectory> {
+  /** Makes its folders, which needs no lock. */
+  static prepare(path: string): void {
     try {
       mkdirSync(path, { recursive: true });
       for (const folder of ['secrets', 'work', 'mirrors', 'tickets', 'caches']) {
@@ -36,10 +37,13 @@ export class StateDirectory {
         `SUPERAGENT_STATE_DIR cannot be used (${messageOf(error)}). Set it to a directory that you can write to.`,
       );
     }
+  }
+
+  static async open(path: string): Promise<StateDirectory> {
+    StateDirectory.prepare(path);
     // The lock of a process that was killed goes stale in a few seconds, so that long is waited.
     const options = {
-      lockfilePath: join(path, 'lock'),
-      stale: 5000,
+      ...lockOf(path),
       retries: { retries: 14, factor: 1, minTimeout: 500 },
       onCompromised: () => undefined,
     };
@@ -63,8 +67,16 @@ export class StateDirectory {
     });
   }
 
+  static isInUse(path: string): Promise<boolean> {
+    return check(path, lockOf(path)).catch(() => false);
+  }
+
+  static secretPath(path: string, name: string): string {
+    return join(path, 'secrets', name);
+  }
+
   secretPath(name: string): string {
-    return join(this.path, 'secrets', name);
+    return StateDirectory.secretPath(this.path, name);
   }
 
   /** Generated the first time, and the same ever after. */
@@ -73,4 +85,8 @@ export class StateDirectory {
     if (!existsSync(path)) writeFileSync(path, randomBytes(32).toString('hex'), { mode: 0o600 });
     return readFileSync(path, 'utf8').trim();
   }
+}
+
+function lockOf(path: string): { lockfilePath: string; stale: number } {
+  return { lockfilePath: join(path, 'lock'), stale: 5000 };
 }

@@ -7,6 +7,7 @@ import { Ci } from './ci.js';
 import { editHistory } from './edits.js';
 import { Faults } from './faults.js';
 import { BareRepository } from './git.js';
+import { manifestPages } from './manifests.js';
 import { Quotas } from './quotas.js';
 import { RestApi, type Exchange } from './rest.js';
 import { announce } from './routes/issues.js';
@@ -120,7 +121,7 @@ export class GitHubSimulator {
   }
 
   private application(): express.Express {
-    const app = express();
+    const app = express().use(manifestPages(this));
     app.all('/:owner/:repo.git/*rest', (request, response) => this.serveGit(request, response));
     app.get('/user-attachments/assets/:name', ({ params }, response) => {
       const bytes = this.attachments.get(params.name);

@@ -1,4 +1,4 @@
-import type { Image, Settings } from '#contracts';
+import type { Check, Image, Settings } from '#contracts';
 import type { Sender, Sending, Thread } from '#domain';
 import type { Polling } from '../polling.js';
 import {
@@ -19,6 +19,7 @@ import { readItem } from './items.js';
 import { ensureComment } from './outgoing.js';
 import { GitHubPolling } from './polling/polling.js';
 import { readPull } from './pull-requests.js';
+import { githubChecks } from './set-up/checks.js';
 import { itemThread } from './shapes.js';
 
 export class GitHubSource implements Source {
@@ -57,6 +58,10 @@ export class GitHubSource implements Source {
 
   downloadImage(url: string): Promise<Image | string> {
     return downloadImage(this.api.config, url);
+  }
+
+  checks(settings: Settings): Check[] {
+    return githubChecks(this.api, settings);
   }
 
   async ensureSent(outgoing: Outgoing): Promise<Sending> {

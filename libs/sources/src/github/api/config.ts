@@ -10,7 +10,7 @@ export type GitHubConfig = {
 } & ({ token: string } | GitHubApp);
 
 /** Where pages, attachments and git are: github.com for api.github.com, else the API's own host. */
-export function webOrigin({ url }: GitHubConfig): string {
+export function webOrigin({ url }: Pick<GitHubConfig, 'url'>): string {
   const { origin, pathname } = new URL(url);
   return pathname === '/' ? origin.replace('//api.', '//') : origin;
 }

@@ -1,0 +1,52 @@
+import { Caution, repositoriesOf, SetupError, type Check, type Settings } from '#contracts';
+import { createLogger, readPlatformsEnvironment } from '#service';
+import { Platforms } from '#sources';
+import { requireGit } from '../host.js';
+import type { Lifetime } from '../lifetime.js';
+import { Stores } from '../local/stores.js';
+import { checkModels } from './model.js';
+import { checkPostgres, checkRedis, DEFAULT_SETTINGS } from './stores.js';
+import { Trial } from './trial.js';
+
+/**
+ * Every check, in order. Each has run before the next is asked for, so a later one can use what an
+ * earlier one found, or be left out when that failed. A Source adds its own through `checks`.
+ */
+export async function* checks(env: NodeJS.ProcessEnv, lifetime: Lifetime): AsyncGenerator<Check> {
+  const stores = new Stores(env, lifetime);
+  const trial = await Trial.open(env, lifetime);
+  const found: { settings?: Settings; platforms?: Platforms } = {};
+
+  yield { title: 'Git', run: requireGit };
+  yield {
+    title: 'Postgres',
+    run: async () => checkPostgres(await stores.databaseUrl(), (read) => (found.settings = read)),
+  };
+  yield { title: 'Redis', run: async () => checkRedis(await stores.redisUrl()) };
+  const settings = found.settings ?? DEFAULT_SETTINGS;
+  yield { title: 'Model', run: (signal) => checkModels(env, settings, signal) };
+  yield { title: 'Sandbox', run: () => trial.checkSandbox() };
+  yield {
+    title: 'Sources',
+    run: async () => {
+      const platforms = (found.platforms = await connectPlatforms(env));
+      const names = platforms.sources.map(([name]) => name).join(', ');
+      if (!found.settings) throw new Caution(`${names}; their settings could not be read.`);
+      if (repositoriesOf(settings).length > 0) return names;
+      throw new SetupError('No repository is set. Run `superagent init`, or add one in the panel.');
+    },
+  };
+
+  const { platforms } = found;
+  if (!platforms) return;
+  for (const [, source] of platforms.sources) yield* source.checks?.(settings) ?? [];
+  for (const name of repositoriesOf(settings))
+    yield {
+      title: `Checkout of ${name}`,
+      run: (signal) => trial.checkOut(platforms.forge(name), name, signal),
+    };
+}
+
+export function connectPlatforms(env: NodeJS.ProcessEnv): Promise<Platforms> {
+  return Platforms.connect(readPlatformsEnvironment(env), createLogger('doctor', 'silent'));
+}

@@ -1,0 +1,49 @@
+import { Caution, messageOf, Outage, type Check } from '#contracts';
+import type { Lifetime } from '../lifetime.js';
+import { withSaved } from '../local/saved-environment.js';
+import { hanging, paint, printable, working } from '../terminal.js';
+import { checks } from './checks.js';
+
+const MARKS = { ok: ['green', '✓'], warning: ['yellow', '!'], failed: ['red', '✗'] } as const;
+
+export interface Finding {
+  title: string;
+  status: keyof typeof MARKS;
+  detail: string;
+}
+
+export async function doctor({ json }: { json?: boolean }, lifetime: Lifetime): Promise<void> {
+  const findings = await examine(checks(withSaved(process.env), lifetime), json, lifetime.signal);
+  const failed = findings.filter(({ status }) => status === 'failed').length;
+  const verdict = failed > 0 ? `${failed} of ${findings.length} checks failed.` : 'Ready to work.';
+  console.log(json ? JSON.stringify({ ok: failed === 0, checks: findings }) : `\n${verdict}`);
+  process.exitCode = failed > 0 ? 1 : 0;
+}
+
+/** Runs each check in turn, and unless it is `quiet` tells how each went as soon as it knows. */
+export async function examine(
+  all: AsyncIterable<Check>,
+  quiet: boolean | undefined,
+  signal: AbortSignal,
+): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  for await (const check of all) {
+    const finding = await working(check.title, findingOf(check, signal));
+    signal.throwIfAborted();
+    findings.push(finding);
+    const [colour, mark] = MARKS[finding.status];
+    const detail = hanging(printable(finding.detail), 4);
+    if (!quiet) console.log(`${paint(colour, mark)} ${paint('bold', finding.title)}: ${detail}`);
+  }
+  return findings;
+}
+
+export async function findingOf({ title, run }: Check, signal: AbortSignal): Promise<Finding> {
+  try {
+    return { title, status: 'ok', detail: await run(signal) };
+  } catch (error) {
+    const advice = error instanceof Outage ? '\nCheck its address, and the network.' : '';
+    const status = error instanceof Caution ? 'warning' : 'failed';
+    return { title, status, detail: messageOf(error) + advice };
+  }
+}

@@ -1,0 +1,52 @@
+import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { parseEnv } from 'node:util';
+import { readEnvironment, VARIABLES } from '#variables';
+import { StateDirectory } from './state-directory.js';
+
+const FILE = 'environment';
+
+/** A credential goes only to the address that it was saved with, so each group is used whole or not at all. */
+const GROUPS = [
+  ['GITHUB_API_URL', 'GITHUB_TOKEN', 'GITHUB_APP_ID', 'GITHUB_APP_PRIVATE_KEY'],
+  ['SUPERAGENT_MODEL', 'SUPERAGENT_MODEL_URL', 'SUPERAGENT_MODEL_KEY'],
+];
+
+export function savedEnvironmentPath(env: NodeJS.ProcessEnv): string {
+  const { stateDirectory } = readEnvironment(env, { stateDirectory: VARIABLES.stateDirectory });
+  return StateDirectory.secretPath(stateDirectory, FILE);
+}
+
+/** The environment, with what `superagent init` saved wherever it says nothing else. */
+export function withSaved(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const saved = read(savedEnvironmentPath(env));
+  const isOverridden = (name: string): boolean =>
+    Boolean(env[`${name}_FILE`] || (env[name] && env[name] !== saved[name]));
+  const used = Object.entries(saved).filter(([name]) => !groupOf(name).some(isOverridden));
+  return { ...env, ...Object.fromEntries(used) };
+}
+
+/** Replaces the groups that the values belong to, and keeps the rest. */
+export function saveEnvironment(state: StateDirectory['path'], values: NodeJS.ProcessEnv): void {
+  const path = StateDirectory.secretPath(state, FILE);
+  const lines = Object.entries({ ...without(read(path), values), ...values }).flatMap(
+    ([name, value]) => (value ? `${name}='${value.trim().replace(/\r?\n/g, '\\n')}'\n` : []),
+  );
+  writeFileSync(`${path}.new`, lines.join(''), { mode: 0o600 });
+  renameSync(`${path}.new`, path);
+}
+
+/** `env` with none of the variables in the groups that `values` touch. */
+export function without(env: NodeJS.ProcessEnv, values: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const replaced = Object.keys(values).flatMap(groupOf);
+  return Object.fromEntries(
+    Object.entries(env).filter(([name]) => !replaced.includes(name.replace(/_FILE$/, ''))),
+  );
+}
+
+function groupOf(name: string): string[] {
+  return GROUPS.find((group) => group.includes(name)) ?? [name];
+}
+
+function read(path: string): NodeJS.ProcessEnv {
+  return existsSync(path) ? parseEnv(new TextDecoder().decode(readFileSync(path))) : {};
+}

@@ -1,0 +1,48 @@
+import { styleText } from 'node:util';
+
+type Style = Parameters<typeof styleText>[0];
+
+/** Somebody's text, with its lines, and with nothing in it that a terminal would obey. */
+export function printable(text: string): string {
+  return text.replace(/(?![\n\t])\p{Cc}/gu, '');
+}
+
+/** For stdout. `styleText` adds colour only if that is a terminal. */
+export function paint(style: Style, text: string): string {
+  return styleText(style, text, { stream: process.stdout });
+}
+
+/** The last column is not padded, so it is the place for people's text, of any width. */
+export function table(heading: string[], rows: string[][]): string {
+  const widths = heading.map((title, column) =>
+    Math.max(title.length, ...rows.map((cells) => cells[column]?.length ?? 0)),
+  );
+  const line = (cells: string[]): string =>
+    cells
+      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+      .join('  ')
+      .trimEnd();
+  return [paint('dim', line(heading)), ...rows.map(line)].join('\n');
+}
+
+/** Labelled lines. One with no value is left out. */
+export function facts(pairs: [label: string, value: string | null | undefined][]): string {
+  const width = Math.max(...pairs.map(([label]) => label.length)) + 2;
+  return pairs
+    .flatMap(([label, value]) =>
+      value ? paint('dim', label.padEnd(width)) + hanging(printable(value), width) : [],
+    )
+    .join('\n');
+}
+
+export function hanging(text: string, indent: number): string {
+  return text.trim().replaceAll('\n', `\n${' '.repeat(indent)}`);
+}
+
+/** On a terminal, says what is going on for as long as it does. */
+export async function working<Result>(title: string, work: Promise<Result>): Promise<Result> {
+  const { stderr } = process;
+  if (!stderr.isTTY) return work;
+  stderr.write(`${styleText('dim', `${title}…`, { stream: stderr })}\r`);
+  return work.finally(() => stderr.clearLine(0));
+}
