@@ -64,6 +64,11 @@ program
   .action(async (name: ServiceName) => (await import('./serve.js')).serve(name, lifetime));
 
 program
+  .command('sidecar')
+  .description("run the model's commands for an executor-pool in another container")
+  .action(async () => (await import('./sidecar.js')).sidecar(lifetime));
+
+program
   .command('score')
   .description("score a live model on the Router's labelled cases")
   .option('--model <name>', 'in place of SUPERAGENT_MODEL')

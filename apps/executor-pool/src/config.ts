@@ -8,9 +8,12 @@ export const POOL_CONFIG = Symbol('executor pool config');
 export interface ExecutorPoolConfig extends ServiceConfig, PlatformsConfig, ModelAccess {
   stateDirectory: string;
   replica: string;
+  /** It runs only the repositories that are pinned to this. Null for those that are not pinned. */
+  pool: string | null;
   leaseMs: number;
   sandbox: SandboxChoice['wanted'];
   bubblewrap: string;
+  sidecarSocket: string;
   /** Where the secrets that the settings name for `setup` are looked up. */
   env: NodeJS.ProcessEnv;
 }

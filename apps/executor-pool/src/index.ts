@@ -1,8 +1,6 @@
 /** An executor replica runs Router and Executor Sessions. It changes domain state only by command. */
-import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
 import { connectModel } from '#agent';
-import { modelSettings, SetupError, type Log } from '#contracts';
+import { modelSettings } from '#contracts';
 import { EffectWorkers } from '#effects';
 import { CommandClient } from '#queues';
 import {
@@ -14,7 +12,7 @@ import {
   type RunningService,
 } from '#service';
 import { Platforms } from '#sources';
-import { chooseSandbox, Sandbox } from '#workspace';
+import { Sandbox } from '#workspace';
 import { POOL_CONFIG, type ExecutorPoolConfig } from './config.js';
 import { Backgrounds } from './executor/backgrounds.js';
 import { Executors } from './executor/executors.js';
@@ -29,35 +27,18 @@ import { Sessions } from './session/sessions.js';
 import { Enclosures } from './workspaces/enclosures.js';
 import { Origins } from './workspaces/origins.js';
 import { Preparation } from './workspaces/preparation.js';
+import { openSandbox } from './workspaces/sandbox.js';
 import { Workspaces } from './workspaces/workspaces.js';
 
 export type { ExecutorPoolConfig };
 export { scoreRouter } from './scoring/score.js';
 
 export function configure(env: NodeJS.ProcessEnv): ExecutorPoolConfig {
-  const {
-    model,
-    modelUrl,
-    modelKey,
-    anthropicUrl,
-    anthropicKey,
-    stateDirectory,
-    replica,
-    leaseMs,
-    sandbox,
-    bubblewrap,
-  } = VARIABLES;
+  const { model, modelUrl, modelKey, anthropicUrl, anthropicKey } = VARIABLES;
+  const { stateDirectory, replica, pool, leaseMs, sandbox, bubblewrap, sidecarSocket } = VARIABLES;
   const own = {
-    model,
-    modelUrl,
-    modelKey,
-    anthropicUrl,
-    anthropicKey,
-    stateDirectory,
-    replica,
-    leaseMs,
-    sandbox,
-    bubblewrap,
+    ...{ model, modelUrl, modelKey, anthropicUrl, anthropicKey },
+    ...{ stateDirectory, replica, pool, leaseMs, sandbox, bubblewrap, sidecarSocket },
   };
   const config = {
     ...readServiceEnvironment(env, { ...own, port: port('SUPERAGENT_PORT', 8422) }),
@@ -91,30 +72,4 @@ export function start(config: ExecutorPoolConfig): Promise<RunningService> {
       ],
     };
   });
-}
-
-async function openSandbox(
-  { sandbox: wanted, bubblewrap, stateDirectory, secretFiles }: ExecutorPoolConfig,
-  log: Log,
-): Promise<Sandbox> {
-  // People keep a .env file beside the package.
-  const installation = dirname(createRequire(import.meta.url).resolve('#package.json'));
-  const hidden = [stateDirectory, installation, ...secretFiles];
-  const { sandbox, problem } = await chooseSandbox({
-    wanted,
-    bubblewrap,
-    hidden,
-    scratch: join(stateDirectory, 'probe'),
-  });
-  if (problem && wanted === 'bubblewrap') {
-    throw new SetupError(
-      `SUPERAGENT_SANDBOX asks for bubblewrap, which does not run here (${problem}). Install it, and allow user namespaces.`,
-    );
-  }
-  if (problem)
-    log.warn(
-      { problem },
-      "There is no sandbox, because bubblewrap does not run here. The model's commands run as this user",
-    );
-  return sandbox;
 }

@@ -2,6 +2,7 @@ import { createPrivateKey } from 'node:crypto';
 import { homedir, hostname } from 'node:os';
 import { join, resolve } from 'node:path';
 import { z } from 'zod';
+import { poolName } from '#contracts';
 import { optional, readEnvironment, type Values, type Variable } from './environment.js';
 
 const url = (protocol: RegExp): z.ZodString =>
@@ -100,8 +101,18 @@ export const VARIABLES = {
   },
   sandbox: {
     name: 'SUPERAGENT_SANDBOX',
-    schema: z.enum(['auto', 'bubblewrap', 'none']).default('auto'),
-    fix: 'auto, bubblewrap or none',
+    schema: z.enum(['auto', 'bubblewrap', 'sidecar', 'none']).default('auto'),
+    fix: 'auto, bubblewrap, sidecar or none',
+  },
+  sidecarSocket: {
+    name: 'SUPERAGENT_SIDECAR_SOCKET',
+    schema: z.string().default('/run/superagent/sandbox.sock'),
+    fix: 'a path that the executor-pool and its sidecar share',
+  },
+  pool: {
+    name: 'SUPERAGENT_POOL',
+    schema: poolName.nullable().default(null),
+    fix: "the name that a repository's pool setting has, in lower-case letters, digits and dashes",
   },
   bubblewrap: {
     name: 'SUPERAGENT_BWRAP',

@@ -22,3 +22,4 @@ export * from './tallies.js';
 export * from './tickets.js';
 export * from './tokens.js';
 export * from './triggers.js';
+export * from './waiters.js';

@@ -4,6 +4,7 @@ import { rows, type Db } from './database.js';
 export interface Lease {
   lease: string;
   name: string;
+  pool: string | null;
   slots: number;
   sandbox: string;
   ms: number;
@@ -15,7 +16,7 @@ export interface Lease {
  */
 export function takeLease(
   db: Db,
-  { lease, name, slots, sandbox, ms }: Lease,
+  { lease, name, pool, slots, sandbox, ms }: Lease,
   { evict }: { evict: boolean },
 ): Promise<boolean> {
   return db.transaction(async (tx) => {
@@ -27,10 +28,10 @@ export function takeLease(
       );
     const taken = await rows(
       tx,
-      `INSERT INTO replicas (lease, name, slots, sandbox, expires_at)
-       SELECT $1, $2, $3, $5, now() + $4 * interval '1 ms'
+      `INSERT INTO replicas (lease, name, slots, sandbox, pool, expires_at)
+       SELECT $1, $2, $3, $5, $6, now() + $4 * interval '1 ms'
        WHERE NOT EXISTS (SELECT FROM replicas WHERE name = $2 AND expires_at > now()) RETURNING lease`,
-      [lease, name, slots, ms, sandbox],
+      [lease, name, slots, ms, sandbox, pool],
     );
     return taken.length > 0;
   });
@@ -58,7 +59,7 @@ export async function endLease(db: Db, lease: string): Promise<void> {
 export function liveHosts(db: Db): Promise<(Host & { sandbox: string })[]> {
   return rows(
     db,
-    `SELECT r.name, r.lease, r.slots, r.sandbox,
+    `SELECT r.name, r.lease, r.pool, r.slots, r.sandbox,
             (SELECT count(*)::integer FROM tickets t WHERE t.slot = 'held' AND t.lease = r.lease) AS held
      FROM replicas r WHERE r.expires_at > now() AND NOT r.draining ORDER BY r.name`,
   );

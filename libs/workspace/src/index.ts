@@ -7,5 +7,6 @@ export * from './mirror.js';
 export * from './output.js';
 export * from './sandboxes/choose.js';
 export * from './sandboxes/sandbox.js';
+export * from './sandboxes/sidecar/server.js';
 export * from './submodules.js';
 export * from './tether.js';

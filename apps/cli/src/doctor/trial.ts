@@ -28,13 +28,21 @@ export class Trial {
   async checkSandbox(): Promise<string> {
     const choice = readEnvironment(
       { ...this.env, ...(await provideBubblewrap(this.env)) },
-      { wanted: VARIABLES.sandbox, bubblewrap: VARIABLES.bubblewrap },
+      {
+        wanted: VARIABLES.sandbox,
+        bubblewrap: VARIABLES.bubblewrap,
+        sidecarSocket: VARIABLES.sidecarSocket,
+      },
     );
     const scratch = join(this.scratch, 'probe');
     const { sandbox, problem } = await chooseSandbox({ ...choice, scratch, hidden: [] });
     this.sandbox = sandbox;
     if (sandbox.kind !== 'none') return sandbox.kind;
     if (!problem) throw new Caution(`SUPERAGENT_SANDBOX is none, so ${EXPOSED}.`);
+    if (choice.wanted === 'sidecar')
+      throw new SetupError(
+        `The sidecar cannot run git (${problem}). Add bash and git to its image.`,
+      );
     const cause = `Bubblewrap does not run here (${problem})`;
     const fix = 'Install it, and allow user namespaces.';
     throw choice.wanted === 'auto'

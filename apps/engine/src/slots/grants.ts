@@ -1,7 +1,7 @@
 import { Injectable, type BeforeApplicationShutdown } from '@nestjs/common';
-import { grant, planGrants, type Waiter } from '#domain';
+import { grant, planGrants } from '#domain';
 import { Logger } from '#service';
-import { currentPause, liveHosts, rows } from '#store';
+import { currentPause, firstWaiters, liveHosts } from '#store';
 import { Coalesced } from '../dispatch/coalesced.js';
 import type { Transaction } from '../transactions/transaction.js';
 import { Transactions } from '../transactions/transactions.js';
@@ -41,15 +41,12 @@ export class Grants implements BeforeApplicationShutdown {
       // Only this transaction takes slots, so under the lock the counts can only be too cautious.
       await lockSlots(tx);
       const hosts = await liveHosts(tx.db);
-      const waiters = await rows<Waiter>(
-        tx.db,
-        `SELECT id, replica, slot_priority AS "slotPriority", slot_since AS "slotSince" FROM tickets
-         WHERE slot = 'awaited' ORDER BY slot_priority = 'person' DESC, slot_since, id LIMIT $1`,
-        [hosts.reduce((sum, { slots }) => sum + slots, 1)],
-      );
+      const { execution } = await tx.settings();
+      const most = hosts.reduce((sum, { slots }) => sum + slots, 1);
+      const waiters = await firstWaiters(tx.db, execution, most);
       if (waiters.length === 0 || (await currentPause(tx.db))) return;
 
-      const grants = planGrants(hosts, waiters, (await tx.settings()).execution.maxSlots);
+      const grants = planGrants(hosts, waiters, execution.maxSlots);
       for (const state of await tx.lockTickets(grants.map(({ ticketId }) => ticketId))) {
         const host = grants.find(({ ticketId }) => ticketId === state.ticket.id)?.host;
         if (host && state.ticket.slot === 'awaited') await tx.save(grant(state, host, tx.now));

@@ -112,6 +112,7 @@ export class Lease {
     return {
       lease,
       name: this.config.replica,
+      pool: this.config.pool,
       slots: this.slots,
       sandbox: this.sandbox.kind,
       ms: this.config.leaseMs,

@@ -56,14 +56,13 @@ export class Enclosures {
     const beside = (name: string): string =>
       join(stateDirectory, 'tickets', ticket.shortName, name);
     const [logs, blockers] = [beside('logs'), beside('bin')];
+    // Apart from what the host writes, so that a sidecar can be given the one and only shown the other.
+    const own = (name: string): string => join(stateDirectory, 'homes', ticket.shortName, name);
     const cache =
       dependencyCache && trusted
         ? join(stateDirectory, 'caches', folderOf(ticket.repository))
-        : null;
-    await Promise.all([
-      writeBlockers(blockers, blockedCommands),
-      ...[logs, cache ?? []].flat().map((path) => mkdir(path, { recursive: true })),
-    ]);
+        : undefined;
+    await Promise.all([writeBlockers(blockers, blockedCommands), mkdir(logs, { recursive: true })]);
 
     const environment = {
       SUPERAGENT_REPOSITORY: ticket.repository,
@@ -88,12 +87,12 @@ export class Enclosures {
     const enclosure = {
       directory,
       network,
-      home: beside('home'),
-      temp: beside('tmp'),
+      home: own('home'),
+      temp: own('tmp'),
+      cache,
       mounts: [
         ...mounts.map(({ path, writable }) => ({ path, writable: writable && trusted })),
         ...[logs, blockers].map((path) => ({ path, writable: false })),
-        ...(cache ? [{ path: cache, writable: true }] : []),
       ],
     };
     return {
@@ -107,7 +106,10 @@ export class Enclosures {
       }),
       environment,
       shellEnvironment: {
-        PATH: [blockers, variables.PATH ?? env.PATH ?? process.env.PATH].join(delimiter),
+        PATH: [
+          blockers,
+          variables.PATH ?? this.sandbox.searchPath ?? env.PATH ?? process.env.PATH,
+        ].join(delimiter),
       },
       logs,
     };

@@ -92,6 +92,11 @@ export const SETTING_NAMES: Record<string, Name | undefined> = {
   path: ['Path', '路径'],
   writable: ['Writable', '可写'],
   variables: ['Variables', '环境变量', '对所有命令生效。模型可以读到它们。'],
+  pool: [
+    'Pool',
+    '副本池',
+    '它的工单只在 SUPERAGENT_POOL 为此名称的副本上运行，这些副本不再运行其他仓库。',
+  ],
   network: ['Network', '网络', '命令可以访问网络。'],
   allowWorkflowChanges: [
     'Push workflow changes',

@@ -1,6 +1,13 @@
 import { z } from 'zod';
 import { words } from '../text.js';
-import { absolutePath, anyRepository, modelSettings, passage, seconds } from './fields.js';
+import {
+  absolutePath,
+  anyRepository,
+  modelSettings,
+  passage,
+  poolName,
+  seconds,
+} from './fields.js';
 
 /** Superagent's own credentials and variables must not be handed to a command under any setting. */
 const variableName = z
@@ -42,6 +49,12 @@ export const repositoryOwnSettings = z.object({
     .record(z.string().regex(/^(?!SUPERAGENT_)[A-Za-z_]\w*$/), words)
     .default({})
     .describe('For every command. The model can read them.'),
+  pool: poolName
+    .nullable()
+    .default(null)
+    .describe(
+      'Run its Tickets only on replicas with this SUPERAGENT_POOL, which then run no others.',
+    ),
   network: z.boolean().default(true).describe('Commands may use the network.'),
   allowWorkflowChanges: z.boolean().default(false).describe('Push changes to CI workflow files.'),
 });

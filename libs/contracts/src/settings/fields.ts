@@ -50,3 +50,9 @@ export const modelSettings = z
   })
   .prefault({});
 export type ModelSettings = z.infer<typeof modelSettings>;
+
+export const poolName = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .regex(/^[a-z\d][a-z\d-]{0,39}$/, 'Write a name of up to 40 letters, digits and dashes');

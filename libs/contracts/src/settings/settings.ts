@@ -6,7 +6,7 @@ import { policySettings } from './policy.js';
 import { sourcesSettings } from './sources.js';
 
 export type { RepositorySettings };
-export { modelSettings, repositoryName, type ModelSettings } from './fields.js';
+export { modelSettings, poolName, repositoryName, type ModelSettings } from './fields.js';
 
 /** Every setting, with its default. Unknown keys are dropped: a newer release may have stored them. */
 export const SETTINGS = {

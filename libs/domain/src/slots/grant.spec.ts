@@ -33,6 +33,17 @@ it('puts people first, and gives them exactly one slot beyond capacity', () => {
   expect(plan([], waiters, null)).toEqual([]);
 });
 
+it('keeps a pinned repository and the rest apart, and shares one extra slot between them', () => {
+  const hosts = (held) => [host('a', held), { ...host('b', held), pool: 'payments' }];
+  const pinned = (...args) => ({ ...waiter(...args), pool: 'payments' });
+  expect(plan(hosts(2), [waiter(1), waiter(2), pinned(3, 'ordinary', 'a')], null)).toEqual([
+    '1 a',
+    '3 b',
+  ]);
+  expect(plan(hosts(3), [pinned(1, 'person'), waiter(2, 'person')], null)).toEqual(['1 b']);
+  expect(plan([host('a', 0)], [pinned(1, 'person'), waiter(2)], null)).toEqual(['2 a']);
+});
+
 it('never passes capacity, and never leaves a Ticket waiting beside a free slot', () => {
   const names = ['a', 'b', 'c'];
   const hosts = fc

@@ -6,26 +6,34 @@ import type { Ticket } from '../tickets/ticket.js';
 export interface Host {
   name: string;
   lease: string;
+  pool: string | null;
   slots: number;
   held: number;
 }
 
-export type Waiter = Pick<Ticket, 'id' | 'slotPriority' | 'slotSince' | 'replica'>;
+export type Waiter = Pick<Ticket, 'id' | 'slotPriority' | 'slotSince' | 'replica'> &
+  Pick<Host, 'pool'>;
 
 export interface Grant {
   ticketId: number;
   host: Host;
 }
 
-/** People first, then whoever has waited longest. A person may use one slot beyond capacity. */
+/**
+ * People first, then whoever has waited longest, each in the pool of their repository. A person may
+ * use one slot beyond capacity, and all the pools share that one.
+ */
 export function planGrants(hosts: Host[], waiters: Waiter[], cap: number | null): Grant[] {
-  const pool = hosts.map((host) => ({ ...host }));
-  const total = (field: 'slots' | 'held'): number =>
-    pool.reduce((sum, host) => sum + host[field], 0);
-  const capacity = Math.min(total('slots'), cap ?? Infinity);
+  const all = hosts.map((host) => ({ ...host }));
+  const pools = Map.groupBy(all, ({ pool }) => pool);
+  const free = (some: Host[]): number => total(some, 'slots') - total(some, 'held');
 
   return waiters.toSorted(inLine).flatMap((waiter) => {
-    if (total('held') >= capacity + (waiter.slotPriority === 'person' ? 1 : 0)) return [];
+    const pool = pools.get(waiter.pool) ?? [];
+    const underCap = (cap ?? Infinity) - total(all, 'held');
+    const hasRoom = underCap > 0 && free(pool) > 0;
+    const extraIsFree = underCap >= 0 && [...pools.values()].every((one) => free(one) >= 0);
+    if (!hasRoom && !(waiter.slotPriority === 'person' && extraIsFree)) return [];
     const host = place(pool, waiter);
     if (!host) return [];
     host.held += 1;
@@ -57,6 +65,10 @@ export function grant(state: TicketState, host: Host, now: Date): TicketState {
       payload: { ticketId, epoch },
     }),
   );
+}
+
+function total(hosts: Host[], field: 'slots' | 'held'): number {
+  return hosts.reduce((sum, host) => sum + host[field], 0);
 }
 
 function inLine(one: Waiter, other: Waiter): number {

@@ -68,22 +68,22 @@ CREATE TABLE evals (
   thread_id      text NOT NULL REFERENCES threads,
   trigger_ids    text[] NOT NULL,
   strength       text NOT NULL,
-    decisions      jsonb NOT NULL,
-    policy_version integer NOT NULL,
-    timeouts       integer NOT NULL,
-    outcome        text,
+  decisions      jsonb NOT NULL,
+  policy_version integer NOT NULL,
+  timeouts       integer NOT NULL,
+  outcome        text,
   started_at     timestamptz NOT NULL,
   ended_at       timestamptz
 );
 CREATE UNIQUE INDEX evals_one_running ON evals (thread_id) WHERE ended_at IS NULL;
-  CREATE INDEX evals_by_thread ON evals (thread_id, id);
+CREATE INDEX evals_by_thread ON evals (thread_id, id);
 
 CREATE TABLE triggers (
   id              text PRIMARY KEY,
   thread_id       text NOT NULL REFERENCES threads,
   scope           text NOT NULL,
-    kind            text NOT NULL,
-    sender          jsonb NOT NULL,
+  kind            text NOT NULL,
+  sender          jsonb NOT NULL,
   listed          boolean NOT NULL,
   text            text NOT NULL,
   url             text NOT NULL,
@@ -96,12 +96,12 @@ CREATE TABLE triggers (
   reason          text NOT NULL,
   strength        text,
   admission       text,
-    awaits_eval     boolean NOT NULL,
-    eval_id         integer REFERENCES evals,
-    decision        text,
-    ticket_ids      integer[] NOT NULL,
-    owner_ids       integer[] NOT NULL,
-    handed_back_by  integer[] NOT NULL,
+  awaits_eval     boolean NOT NULL,
+  eval_id         integer REFERENCES evals,
+  decision        text,
+  ticket_ids      integer[] NOT NULL,
+  owner_ids       integer[] NOT NULL,
+  handed_back_by  integer[] NOT NULL,
   received_at     timestamptz NOT NULL
 );
 CREATE INDEX triggers_by_thread ON triggers (thread_id, received_at);
@@ -114,9 +114,9 @@ CREATE TABLE tickets (
   short_name      text NOT NULL UNIQUE,
   repository      text NOT NULL,
   branch          text NOT NULL,
-    branch_since    integer NOT NULL,
-    pushed          text[] NOT NULL,
-    unfollowed      text[] NOT NULL,
+  branch_since    integer NOT NULL,
+  pushed          text[] NOT NULL,
+  unfollowed      text[] NOT NULL,
   language        text NOT NULL,
   trigger_id      text NOT NULL UNIQUE REFERENCES triggers,
   thread_id       text NOT NULL REFERENCES threads,
@@ -132,9 +132,9 @@ CREATE TABLE tickets (
   recoveries      integer NOT NULL,
   allowances      integer NOT NULL,
   over_budget     boolean NOT NULL,
-    automatic_wake_ups integer NOT NULL,
-    asked_for_person   boolean NOT NULL,
-    resumed         jsonb,
+  automatic_wake_ups integer NOT NULL,
+  asked_for_person   boolean NOT NULL,
+  resumed         jsonb,
   input_count     integer NOT NULL,
   report_count    integer NOT NULL,
   message_count   integer NOT NULL,
@@ -172,32 +172,32 @@ CREATE TABLE subscriptions (
   thread_id    text NOT NULL REFERENCES threads,
   context_only boolean NOT NULL,
   tie          text,
-    spent        boolean NOT NULL,
-    ci_seen      text,
-    rerun_head   text,
+  spent        boolean NOT NULL,
+  ci_seen      text,
+  rerun_head   text,
   created_at   timestamptz NOT NULL,
   PRIMARY KEY (ticket_id, thread_id)
 );
 CREATE INDEX subscriptions_by_thread ON subscriptions (thread_id);
 
 CREATE TABLE ownerships (
-    trigger_id text NOT NULL REFERENCES triggers,
-    ticket_id  integer NOT NULL REFERENCES tickets,
-    thread_id  text NOT NULL,
-    shared     boolean NOT NULL,
-    state      text NOT NULL,
-    PRIMARY KEY (trigger_id, ticket_id)
-  );
-  CREATE INDEX ownerships_open ON ownerships (ticket_id) WHERE state = 'open';
+  trigger_id text NOT NULL REFERENCES triggers,
+  ticket_id  integer NOT NULL REFERENCES tickets,
+  thread_id  text NOT NULL,
+  shared     boolean NOT NULL,
+  state      text NOT NULL,
+  PRIMARY KEY (trigger_id, ticket_id)
+);
+CREATE INDEX ownerships_open ON ownerships (ticket_id) WHERE state = 'open';
 
-  CREATE TABLE inputs (
+CREATE TABLE inputs (
   id          text PRIMARY KEY,
   ticket_id   integer NOT NULL REFERENCES tickets,
   number      integer NOT NULL,
   kind        text NOT NULL,
   trigger_ids text[] NOT NULL,
   text        text,
-    trust       text NOT NULL,
+  trust       text NOT NULL,
   wakes       boolean NOT NULL,
   gathering   jsonb,
   created_at  timestamptz NOT NULL,
@@ -223,9 +223,9 @@ CREATE TABLE messages (
   thread_id   text NOT NULL REFERENCES threads,
   reply_to    text,
   text        text NOT NULL,
-    choices     text[] NOT NULL,
-    created_at  timestamptz NOT NULL,
-    sent_at     timestamptz,
+  choices     text[] NOT NULL,
+  created_at  timestamptz NOT NULL,
+  sent_at     timestamptz,
   url         text,
   dropped_at  timestamptz,
   drop_reason text
@@ -257,20 +257,20 @@ CREATE INDEX effects_due ON effects (kind, due_at) WHERE parked_at IS NULL;
 CREATE INDEX effects_claimed ON effects (claim) WHERE claim IS NOT NULL;
 
 CREATE TABLE effect_streaks (
-    kind       text PRIMARY KEY,
-    failures   integer NOT NULL DEFAULT 1,
-    last_error text NOT NULL
-  );
+  kind       text PRIMARY KEY,
+  failures   integer NOT NULL DEFAULT 1,
+  last_error text NOT NULL
+);
 
-  CREATE TABLE pauses (
-    hard       boolean NOT NULL,
-    actor      text NOT NULL,
-    started_at timestamptz PRIMARY KEY,
-    ended_at   timestamptz
-  );
-  CREATE UNIQUE INDEX pauses_current ON pauses ((true)) WHERE ended_at IS NULL;
+CREATE TABLE pauses (
+  hard       boolean NOT NULL,
+  actor      text NOT NULL,
+  started_at timestamptz PRIMARY KEY,
+  ended_at   timestamptz
+);
+CREATE UNIQUE INDEX pauses_current ON pauses ((true)) WHERE ended_at IS NULL;
 
-  CREATE VIEW parked AS
+CREATE VIEW parked AS
   SELECT 'event-' || id AS id, 'event' AS kind, source || ' ' || name AS subject, last_error AS error, parked_at
   FROM events WHERE settled_at IS NULL AND parked_at IS NOT NULL
   UNION ALL
@@ -281,6 +281,7 @@ CREATE TABLE replicas (
   name       text NOT NULL,
   slots      integer NOT NULL,
   sandbox    text NOT NULL,
+  pool       text,
   draining   boolean NOT NULL DEFAULT false,
   expires_at timestamptz NOT NULL
 );

@@ -1,7 +1,7 @@
 import { existsSync, globSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { runProcess, TRUSTED_CERTIFICATES } from './process.js';
-import { Sandbox, type Enclosure, type Mount, type SandboxCommand } from './sandbox.js';
+import { ownFolders, Sandbox, type Enclosure, type Mount, type SandboxCommand } from './sandbox.js';
 
 /** Programs, and only as much of /etc as they need: the rest of it is where machines keep secrets. */
 const SYSTEM = [
@@ -71,8 +71,9 @@ export class Bubblewrap extends Sandbox {
     });
   }
 
-  private layout({ directory, home, temp, mounts }: Enclosure): string[] {
-    const own = [directory, home, temp].map((path) => ({ path, writable: true }));
+  private layout(enclosure: Enclosure): string[] {
+    const { directory, temp, mounts } = enclosure;
+    const own = ownFolders(enclosure).map((path) => ({ path, writable: true }));
     const hidden = [...this.hidden, join(directory, '..')].filter((path) => existsSync(path));
     const isOurs = ({ path }: Mount): boolean =>
       hidden.some((root) => root !== path && contains(root, path));

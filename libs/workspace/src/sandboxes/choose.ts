@@ -3,25 +3,31 @@ import { Output } from '../output.js';
 import { Bubblewrap } from './bubblewrap.js';
 import { NoSandbox } from './none.js';
 import type { Sandbox } from './sandbox.js';
+import { Sidecar } from './sidecar/sidecar.js';
 
 export interface SandboxChoice {
-  wanted: 'auto' | 'bubblewrap' | 'none';
+  wanted: 'auto' | Sandbox['kind'];
   bubblewrap: string;
+  sidecarSocket: string;
   /** Where the probe may make its folders. */
   scratch: string;
   hidden: string[];
 }
 
-/** Tries bubblewrap for real, since many containers forbid the namespaces that it needs. */
+/** Tries the sandbox for real: many containers forbid bubblewrap, and an image can lack git. */
 export async function chooseSandbox({
   wanted,
   bubblewrap,
+  sidecarSocket,
   scratch,
   hidden,
 }: SandboxChoice): Promise<{ sandbox: Sandbox; problem: string | null }> {
   if (wanted === 'none') return { sandbox: new NoSandbox(), problem: null };
 
-  const sandbox = new Bubblewrap(bubblewrap, hidden);
+  const sandbox =
+    wanted === 'sidecar'
+      ? await Sidecar.connect(sidecarSocket)
+      : new Bubblewrap(bubblewrap, hidden);
   const [directory, home, temp] = [
     join(scratch, 'directory'),
     join(scratch, 'home'),

@@ -1,8 +1,9 @@
 import { once } from 'node:events';
 import { mkdir } from 'node:fs/promises';
 import { constants } from 'node:os';
+import type { Readable } from 'node:stream';
 import { spawnTethered } from '../tether.js';
-import type { SandboxCommand } from './sandbox.js';
+import { ownFolders, type SandboxCommand } from './sandbox.js';
 
 /** What a toolchain needs in order to be found, and to trust the network that it is on. */
 export const TRUSTED_CERTIFICATES = ['SSL_CERT_FILE', 'SSL_CERT_DIR', 'NODE_EXTRA_CA_CERTS'];
@@ -10,6 +11,15 @@ const INHERITED = ['PATH', 'LANG', 'TZ', ...TRUSTED_CERTIFICATES];
 
 /** How long to wait for output that a process which left the group is holding open. */
 const LINGER_MS = 2000;
+
+/** Given a promise, the command's output waits for it. */
+type Sink = (chunk: Buffer) => unknown;
+
+type Process = Omit<SandboxCommand, 'stdout' | 'stderr'> & {
+  stdout: Sink;
+  stderr: Sink;
+  aside?: string;
+};
 
 /** Runs `argv` on this machine as it is given, with a scrubbed environment. */
 export async function runProcess({
@@ -22,23 +32,28 @@ export async function runProcess({
   stderr,
   signal,
   aside,
-}: SandboxCommand & { aside?: string }): Promise<number> {
-  await Promise.all(
-    [enclosure.directory, enclosure.home, enclosure.temp].map((path) =>
-      mkdir(path, { recursive: true }),
-    ),
-  );
+}: Process): Promise<number> {
+  await Promise.all(ownFolders(enclosure).map((path) => mkdir(path, { recursive: true })));
   signal.throwIfAborted();
   const inherited = Object.fromEntries(INHERITED.map((name) => [name, process.env[name]]));
   const { child, cut } = spawnTethered(argv, 'KILL', { cwd, env: { ...inherited, ...env }, aside });
 
-  child.stdout.on('data', stdout);
-  child.stderr.on('data', stderr);
+  const pour = (stream: Readable, sink: Sink): void =>
+    void stream.on('data', (chunk: Buffer) => {
+      const taken = sink(chunk);
+      // After the exit, what is left must be read before the lingering ends.
+      if (!(taken instanceof Promise) || child.exitCode !== null) return;
+      stream.pause();
+      void taken.then(() => stream.resume());
+    });
+  pour(child.stdout, stdout);
+  pour(child.stderr, stderr);
   if (stdin) stdin.on('error', cut).pipe(child.stdin);
   else child.stdin.end();
 
   let linger: NodeJS.Timeout | undefined;
   child.once('exit', () => {
+    for (const stream of [child.stdout, child.stderr]) stream.resume();
     linger = setTimeout(
       () => [child.stdout, child.stderr].map((stream) => stream.destroy()),
       LINGER_MS,

@@ -7,12 +7,17 @@ export interface Mount {
 
 /** All of the machine that one Ticket's commands may see, beside its programs. Paths stay the same inside. */
 export interface Enclosure {
-  /** These three are the Ticket's to write, and are created if they are missing. */
+  /** These four are the Ticket's to write, and the sandbox creates them if they are missing. */
   directory: string;
   home: string;
   temp: string;
+  cache?: string;
   mounts: Mount[];
   network: boolean;
+}
+
+export function ownFolders({ directory, home, temp, cache }: Enclosure): string[] {
+  return [directory, home, temp, cache ?? []].flat();
 }
 
 export interface SandboxCommand {
@@ -34,7 +39,9 @@ export interface SandboxCommand {
  * never opens a path or runs git there: every access is a command run through this.
  */
 export abstract class Sandbox {
-  abstract readonly kind: 'bubblewrap' | 'none';
+  abstract readonly kind: 'bubblewrap' | 'sidecar' | 'none';
+  /** The PATH that finds its programs, if they are not the host's. */
+  readonly searchPath?: string;
 
   /** Gives the exit status as a shell would. Nothing that the command started outlives it. */
   abstract run(command: SandboxCommand): Promise<number>;

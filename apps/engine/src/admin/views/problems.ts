@@ -2,6 +2,7 @@ import type { overviewView, Settings, sourceView } from '#contracts';
 import { reached, WARNING_SHARE } from '#domain';
 import {
   failingEffectKinds,
+  firstWaiters,
   liveHosts,
   modelOutages,
   PERIODS,
@@ -14,7 +15,7 @@ import type { View } from '../described.js';
 type Problem = View<typeof overviewView>['problems'][number];
 
 /** Long enough for a replica to restart. */
-const NO_REPLICA_GRACE = '30 seconds';
+const NO_REPLICA_SECONDS = 30;
 
 /** Problems are worked out from what is stored, so each shows once and goes when its cause does. */
 export async function problems(
@@ -36,7 +37,7 @@ export async function problems(
       problem('effect', `Every ${kind} is failing, and is being tried again: ${error}`),
     ),
     ...(await budgetProblems(db, settings)),
-    ...(await replicaProblems(db)),
+    ...(await replicaProblems(db, settings)),
   ];
 }
 
@@ -61,20 +62,33 @@ async function budgetProblems(db: Db, { execution: { budgets } }: Settings): Pro
   });
 }
 
-async function replicaProblems(db: Db): Promise<Problem[]> {
+async function replicaProblems(db: Db, { execution }: Settings): Promise<Problem[]> {
   const hosts = await liveHosts(db);
   if (hosts.length === 0) {
     const { stuck } = await row<{ stuck: boolean }>(
       db,
       `SELECT EXISTS (SELECT FROM tickets WHERE slot = 'awaited' AND slot_since < now() - $1::interval)
            OR EXISTS (SELECT FROM effects WHERE kind = 'assessment' AND parked_at IS NULL AND due_at < now() - $1::interval) AS stuck`,
-      [NO_REPLICA_GRACE],
+      [`${NO_REPLICA_SECONDS} seconds`],
     );
     return stuck ? [problem('capacity', 'Work is waiting, and no executor-pool is running.')] : [];
   }
   const open = hosts.filter(({ sandbox }) => sandbox === 'none').map(({ name }) => name);
   const message = `There is no sandbox on ${open.join(', ')}: the model's commands run as the operator's user, and can read its secrets.`;
-  return open.length > 0 ? [warning('sandbox', message)] : [];
+  const stranded = (await firstWaiters(db, execution, 1)).filter(
+    ({ pool, slotSince }) =>
+      !hosts.some((host) => host.pool === pool) &&
+      Date.now() - slotSince.getTime() > NO_REPLICA_SECONDS * 1000,
+  );
+  return [
+    ...stranded.map(({ pool }) =>
+      problem(
+        'capacity',
+        `Work is waiting, and no executor-pool is running ${pool ? `with SUPERAGENT_POOL=${pool}` : 'without SUPERAGENT_POOL'}.`,
+      ),
+    ),
+    ...(open.length > 0 ? [warning('sandbox', message)] : []),
+  ];
 }
 
 function problem(kind: Problem['kind'], message: string): Problem {

@@ -1,0 +1,18 @@
+import { SetupError } from '#contracts';
+import { readEnvironment, VARIABLES, type Variable } from '#service';
+import { serveSidecar } from '#workspace';
+import type { Lifetime } from './lifetime.js';
+
+export async function sidecar(lifetime: Lifetime): Promise<void> {
+  const given = Object.values<Variable<unknown>>(VARIABLES)
+    .flatMap(({ name, secret }) => (secret ? [name, `${name}_FILE`] : []))
+    .filter((name) => process.env[name]);
+  if (given.length > 0)
+    throw new SetupError(
+      `The model's commands can read everything that the sidecar has. Take away ${given.join(', ')}.`,
+    );
+  const { socket } = readEnvironment(process.env, { socket: VARIABLES.sidecarSocket });
+  lifetime.onEnd((await serveSidecar(socket)).stop);
+  console.log(`Running commands for ${socket}.`);
+  await lifetime.untilInterrupted();
+}

@@ -1,0 +1,37 @@
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import { messageOf, SetupError, type Log } from '#contracts';
+import { chooseSandbox, type Sandbox } from '#workspace';
+import type { ExecutorPoolConfig } from '../config.js';
+
+const FIXES = {
+  bubblewrap: 'Install it, and allow user namespaces.',
+  sidecar:
+    "Run `superagent sidecar` with bash and git, in this process's group, and let it write the state directory's work, homes and caches.",
+};
+
+/** A sandbox that was asked for by name must work. Only `auto` may do without one. */
+export async function openSandbox(config: ExecutorPoolConfig, log: Log): Promise<Sandbox> {
+  const { sandbox: wanted, bubblewrap, sidecarSocket, stateDirectory, secretFiles } = config;
+  const refusal = (problem: string): SetupError =>
+    new SetupError(
+      `SUPERAGENT_SANDBOX asks for ${wanted}, which does not run here (${problem}). ${FIXES[wanted === 'sidecar' ? wanted : 'bubblewrap']}`,
+    );
+  // People keep a .env file beside the package.
+  const installation = dirname(createRequire(import.meta.url).resolve('#package.json'));
+  const { sandbox, problem } = await chooseSandbox({
+    wanted,
+    bubblewrap,
+    sidecarSocket,
+    hidden: [stateDirectory, installation, ...secretFiles],
+    // A short name has no dot, so this is no Ticket's.
+    scratch: join(stateDirectory, 'homes', '.probe'),
+  }).catch((error: unknown) => Promise.reject(refusal(messageOf(error))));
+  if (problem && wanted !== 'auto') throw refusal(problem);
+  if (problem)
+    log.warn(
+      { problem },
+      "There is no sandbox, because bubblewrap does not run here. The model's commands run as this user",
+    );
+  return sandbox;
+}

@@ -1,0 +1,22 @@
+import type { Settings } from '#contracts';
+import type { Waiter } from '#domain';
+import { rows, type Db } from './database.js';
+
+/** The front of each pool's line for a slot. A long line in one pool hides nobody in another. */
+export function firstWaiters(
+  db: Db,
+  { repositories }: Settings['execution'],
+  most: number,
+): Promise<Waiter[]> {
+  const pools = repositories.toReversed().map(({ name, pool }) => [name.toLowerCase(), pool]);
+  return rows(
+    db,
+    `SELECT id, replica, pool, "slotPriority", "slotSince" FROM (
+       SELECT id, replica, pool, slot_priority AS "slotPriority", slot_since AS "slotSince",
+              row_number() OVER (PARTITION BY pool ORDER BY slot_priority = 'person' DESC, slot_since, id) AS place
+       FROM tickets, LATERAL (SELECT $1::jsonb ->> lower(repository) AS pool) pinned
+       WHERE slot = 'awaited'
+     ) lines WHERE place <= $2`,
+    [Object.fromEntries(pools), most],
+  );
+}

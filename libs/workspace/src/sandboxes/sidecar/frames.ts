@@ -1,0 +1,27 @@
+import type { RawData } from 'ws';
+import type { SandboxCommand } from '../sandbox.js';
+
+/**
+ * Each command has one WebSocket, over the Unix socket that the two containers share. A message is
+ * a byte that gives its kind, then its content. A team's toolchain image can lag behind the host's,
+ * so a change here needs a new path.
+ */
+export const PROTOCOL_PATH = '/v1';
+
+const KINDS = ['run', 'stdin', 'stdin-end', 'kill', 'stdout', 'stderr', 'exit'] as const;
+export type FrameKind = (typeof KINDS)[number];
+
+/** The content of `run`, as JSON. That of `exit` is the status, in digits. */
+export type Run = Pick<SandboxCommand, 'enclosure' | 'cwd' | 'argv' | 'env'>;
+
+/** Small, so that neither side has to hold much of what the other sends. */
+export const LARGEST_FRAME = 2 ** 20;
+
+export function frame(kind: FrameKind, content: Buffer | string = ''): Buffer {
+  return Buffer.concat([Buffer.of(KINDS.indexOf(kind)), Buffer.from(content)]);
+}
+
+export function unframe(message: RawData): { kind: FrameKind | undefined; content: Buffer } {
+  const bytes = message as Buffer;
+  return { kind: KINDS[bytes[0] ?? -1], content: bytes.subarray(1) };
+}

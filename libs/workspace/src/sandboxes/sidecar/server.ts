@@ -1,0 +1,66 @@
+import { once } from 'node:events';
+import { chmod, rm } from 'node:fs/promises';
+import { createServer } from 'node:http';
+import { PassThrough } from 'node:stream';
+import { WebSocketServer, type WebSocket } from 'ws';
+import { runProcess } from '../process.js';
+import { frame, LARGEST_FRAME, PROTOCOL_PATH, unframe, type Run } from './frames.js';
+
+const CANNOT_RUN = 126;
+
+/**
+ * The far end of `Sidecar`. Whoever shares the socket's group may run anything as this user, and
+ * commands inherit this process's environment: that is how an image sets up its toolchain.
+ */
+export async function serveSidecar(socketPath: string): Promise<{ stop: () => Promise<void> }> {
+  const server = createServer();
+  const sockets = new WebSocketServer({ server, path: PROTOCOL_PATH, maxPayload: LARGEST_FRAME });
+  sockets.on('headers', (headers) => headers.push(`Path: ${encodeURI(process.env.PATH ?? '')}`));
+  sockets.on('connection', attend);
+
+  // A container that was killed leaves its socket behind.
+  await rm(socketPath, { force: true });
+  server.listen(socketPath);
+  await once(sockets, 'listening');
+  await chmod(socketPath, 0o660);
+  return {
+    async stop() {
+      for (const socket of sockets.clients) socket.terminate();
+      await once(server.close(), 'close');
+    },
+  };
+}
+
+/** Runs one command, which is killed if the host goes away. */
+function attend(socket: WebSocket): void {
+  const killed = new AbortController();
+  const stdin = new PassThrough();
+  for (const event of ['drain', 'close']) stdin.on(event, () => socket.resume());
+  for (const event of ['close', 'error']) socket.on(event, () => killed.abort());
+
+  const send = (message: Buffer): Promise<void> =>
+    new Promise((resolve) => socket.send(message, () => resolve()));
+  const run = async (content: Buffer): Promise<number> => {
+    const { env, ...command } = JSON.parse(content.toString()) as Run;
+    const { home, temp } = command.enclosure;
+    return runProcess({
+      ...command,
+      env: { ...(process.env as Record<string, string>), HOME: home, TMPDIR: temp, ...env },
+      stdin,
+      stdout: (chunk) => send(frame('stdout', chunk)),
+      stderr: (chunk) => send(frame('stderr', chunk)),
+      signal: killed.signal,
+    });
+  };
+
+  socket.on('message', (message) => {
+    const { kind, content } = unframe(message);
+    if (kind === 'stdin' && stdin.writable && !stdin.write(content)) socket.pause();
+    if (kind === 'stdin-end') stdin.end();
+    if (kind === 'kill') killed.abort();
+    if (kind !== 'run') return;
+    void run(content)
+      .catch((error: unknown) => send(frame('stderr', String(error))).then(() => CANNOT_RUN))
+      .then((status) => send(frame('exit', String(status))));
+  });
+}

@@ -1,0 +1,104 @@
+import { once } from 'node:events';
+import { connect } from 'node:net';
+import type { Readable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
+import { WebSocket } from 'ws';
+import { Sandbox, type SandboxCommand } from '../sandbox.js';
+import { frame, LARGEST_FRAME, PROTOCOL_PATH, unframe, type Run } from './frames.js';
+
+/** How long a container may take to start, or to come back after it ran out of memory. */
+const START_MS = 60_000;
+/** A command can stop the sidecar's process, which then confirms nothing. */
+const KILL_MS = 5000;
+const KILLED = 137;
+
+/**
+ * Runs commands in a second container, which has the team's toolchain, the Tickets' folders and no
+ * secrets. The container is the boundary, so the Tickets of one replica can see each other.
+ */
+export class Sidecar extends Sandbox {
+  readonly kind = 'sidecar';
+  override searchPath = '';
+
+  private constructor(private readonly socketPath: string) {
+    super();
+  }
+
+  static async connect(socketPath: string): Promise<Sidecar> {
+    const sidecar = new Sidecar(socketPath);
+    const { socket, searchPath } = await sidecar.dial(new AbortController().signal);
+    socket.terminate();
+    sidecar.searchPath = searchPath;
+    return sidecar;
+  }
+
+  async run({ stdin, stdout, stderr, signal, ...run }: SandboxCommand): Promise<number> {
+    if (!run.enclosure.network)
+      throw new Error(
+        'The sidecar sandbox cannot cut one repository off the network. Turn its network setting on, and give it a pool with a NetworkPolicy of its own.',
+      );
+    const { socket } = await this.dial(signal);
+    let status: number | undefined;
+    socket.on('message', (message) => {
+      const { kind, content } = unframe(message);
+      if (kind === 'stdout') stdout(content);
+      if (kind === 'stderr') stderr(content);
+      if (kind !== 'exit') return;
+      status = Number(content.toString());
+      socket.terminate();
+    });
+    const closed = new Promise((resolve) => socket.once('close', resolve));
+
+    let patience: NodeJS.Timeout | undefined;
+    const kill = (): void => {
+      stdin?.destroy();
+      socket.send(frame('kill'));
+      patience ??= setTimeout(() => socket.terminate(), KILL_MS);
+    };
+    socket.send(frame('run', JSON.stringify(run satisfies Run)));
+    signal.addEventListener('abort', kill);
+    if (signal.aborted) kill();
+    feed(socket, stdin).catch(() => socket.readyState === WebSocket.OPEN && kill());
+
+    await closed;
+    clearTimeout(patience);
+    signal.removeEventListener('abort', kill);
+    stdin?.destroy();
+    if (status === undefined) stderr(Buffer.from('The sandbox stopped while this was running.\n'));
+    return status ?? KILLED;
+  }
+
+  private async dial(signal: AbortSignal): Promise<{ socket: WebSocket; searchPath: string }> {
+    for (const deadline = Date.now() + START_MS; ; await sleep(100, null, { signal })) {
+      signal.throwIfAborted();
+      const socket = new WebSocket(`ws://sidecar${PROTOCOL_PATH}`, {
+        createConnection: () => connect(this.socketPath),
+        handshakeTimeout: KILL_MS,
+        maxPayload: LARGEST_FRAME,
+      });
+      let searchPath = '';
+      socket.once('upgrade', ({ headers }) => (searchPath = decodeURI(String(headers.path))));
+      try {
+        await once(socket, 'open');
+        // A broken connection closes too, and that is where it is dealt with.
+        return { socket: socket.on('error', () => undefined), searchPath };
+      } catch (error) {
+        const { code, message } = error as NodeJS.ErrnoException;
+        if ((code === 'ENOENT' || code === 'ECONNREFUSED') && Date.now() < deadline) continue;
+        throw new Error(`The sidecar at ${this.socketPath} does not answer: ${message}`, {
+          cause: error,
+        });
+      }
+    }
+  }
+}
+
+async function feed(socket: WebSocket, stdin: Readable | undefined): Promise<void> {
+  const send = promisify<Buffer>(socket.send.bind(socket));
+  const step = LARGEST_FRAME / 2;
+  for await (const chunk of (stdin ?? []) as AsyncIterable<Buffer>)
+    for (let at = 0; at < chunk.length; at += step)
+      await send(frame('stdin', chunk.subarray(at, at + step)));
+  await send(frame('stdin-end'));
+}
