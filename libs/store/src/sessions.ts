@@ -74,12 +74,12 @@ export async function appendHistory(
 ): Promise<boolean> {
   const [holder, proof] =
     'claim' in fence
-      ? [`sessions WHERE id = $1 AND holder = $7`, [fence.claim]]
+      ? [`sessions WHERE id = $1 AND holder = $7`, [fence.claim, null]]
       : [`tickets WHERE id = $7 AND epoch = $8 AND slot = 'held'`, [fence.ticketId, fence.epoch]];
   const appended = await rows(
     db,
-    `INSERT INTO history (session_id, number, format, role, entry, input_id)
-     SELECT $1, $2, $3, $4, $5, $6 FROM ${holder} FOR SHARE RETURNING number`,
+    `INSERT INTO history (session_id, number, format, role, entry, input_id, epoch)
+     SELECT $1, $2, $3, $4, $5, $6, $8 FROM ${holder} FOR SHARE RETURNING number`,
     [sessionId, number, HISTORY_FORMAT, entry.role, JSON.stringify(entry), inputId, ...proof],
   );
   return appended.length > 0;

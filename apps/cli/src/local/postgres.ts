@@ -28,7 +28,10 @@ const FOLDERS = [
 ];
 
 /** A private server on loopback. Its data lasts, and the server ends with this process. */
-export async function startPostgres(state: StateDirectory): Promise<LocalServer> {
+export async function startPostgres(
+  state: StateDirectory,
+  wantedPort?: number,
+): Promise<LocalServer> {
   const home = join(state.path, 'postgres');
   const data = join(home, 'data');
   const version = join(data, 'PG_VERSION');
@@ -83,7 +86,7 @@ export async function startPostgres(state: StateDirectory): Promise<LocalServer>
     });
   }
 
-  const port = await getPort({ host: '127.0.0.1' });
+  const port = wantedPort ?? (await getPort({ host: '127.0.0.1' }));
   const settings = [
     `port=${port}`,
     'listen_addresses=127.0.0.1',

@@ -6,6 +6,8 @@ export interface Fault {
   headers?: Record<string, string>;
   /** The request takes effect, and only its reply is lost. */
   afterWrite?: boolean;
+  /** The request takes effect this much later, even if its sender has hung up by then. */
+  delayMs?: number;
   times?: number;
   /** Only requests whose path and body contain this. */
   matching?: string;
@@ -15,8 +17,11 @@ export interface Fault {
 export class Faults {
   private waiting: (Fault & { route: string; times: number })[] = [];
 
-  add(route: string, fault: Fault): void {
-    this.waiting.push({ times: 1, ...fault, route });
+  /** What it gives counts down as requests meet the fault. */
+  add(route: string, fault: Fault): { times: number } {
+    const added = { times: 1, ...fault, route };
+    this.waiting.push(added);
+    return added;
   }
 
   clear(): void {

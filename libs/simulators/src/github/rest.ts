@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Express, Request, Response } from 'express';
 import { canSee, type Caller } from './accounts.js';
 import { AS_APP, AS_USER, type AccountCall } from './routes/accounts.js';
@@ -35,16 +36,18 @@ export class RestApi {
     }
   }
 
-  private answer(route: string, request: Request, response: Response): void {
+  private async answer(route: string, request: Request, response: Response): Promise<void> {
     const { accounts, faults, quotas } = this.github;
     const caller = accounts.callerOf(request.get('authorization'));
     const limited = caller && quotas.isSpent(caller);
     const fault = faults.take(route, `${request.path} ${JSON.stringify(request.body)}`);
+    if (fault?.delayMs) await sleep(fault.delayMs);
     let status = successOf(route);
     let body: object = {};
     try {
       if (limited) throw new Refused(403, 'API rate limit exceeded');
-      if (!fault || fault.afterWrite || fault.rewrite) body = this.handle(route, request, caller);
+      if (!fault?.status || fault.afterWrite || fault.rewrite)
+        body = this.handle(route, request, caller);
       if (fault?.status) throw new Refused(fault.status, fault.message ?? 'Server Error');
       if (Array.isArray(body)) body = this.pageOf(body, request, response);
     } catch (error) {

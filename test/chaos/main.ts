@@ -1,0 +1,74 @@
+// `npm run chaos`: a fault run. Exits 1 if anything was lost, doubled or left undone.
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { Cluster } from './cluster/cluster.ts';
+import { INVARIANTS } from './invariants.ts';
+import { runChaos } from './run.ts';
+
+const MOST_SHOWN = 10;
+
+function wholeNumber(text) {
+  if (!/^\d{1,6}$/.test(text)) throw new InvalidArgumentError('Give a whole number.');
+  return Number(text);
+}
+
+const { verbose, ...options } = new Command('npm run chaos --')
+  .option('--seed <n>', 'chooses the load and the faults', wholeNumber, 1)
+  .option(
+    '--faults <n>',
+    'how many must hit; 100 or more include a 60 s outage of Postgres',
+    wholeNumber,
+    50,
+  )
+  .option('--only <pattern>', 'only the faults whose names match', (text) => new RegExp(text, 'i'))
+  .addOption(
+    new Option('--without <safeguard...>', 'take it out, to see the run fail').choices([
+      'marker',
+      'epoch',
+    ]),
+  )
+  .option('--verbose', 'name each fault once it has passed')
+  .parse()
+  .opts();
+
+const began = Date.now();
+const seconds = () => Math.round((Date.now() - began) / 1000);
+const list = (lines) => {
+  for (const line of lines.slice(0, MOST_SHOWN)) console.log(`        ${line}`);
+  if (lines.length > MOST_SHOWN) console.log(`        and ${lines.length - MOST_SHOWN} more`);
+};
+
+const cluster = new Cluster();
+for (const signal of ['SIGINT', 'SIGTERM'])
+  process.once(signal, () => cluster.stop().finally(() => process.exit(130)));
+
+let passed = false;
+try {
+  const say = verbose
+    ? (line) => console.log(`${String(seconds()).padStart(4)} s  ${line}`)
+    : undefined;
+  const run = await runChaos(cluster, { ...options, say });
+  console.log(`Seed ${options.seed}: ${options.faults} faults in ${seconds()} s`);
+  for (const [name, count] of Object.entries(run.struck).sort())
+    console.log(`${String(count).padStart(6)}  ${name}`);
+  console.log(
+    `\n${run.requests} requests, ${run.merged} merged, ${run.triggers} Triggers, ${run.messages} messages, ${run.recoveries} recoveries.`,
+    `\n${run.retried} parked and retried, ${run.gaveUp.length} gave up in the open.`,
+  );
+  list(run.gaveUp);
+  console.log();
+  for (const [index, breaches] of run.breaches.entries()) {
+    console.log(
+      `${breaches.length > 0 ? 'BROKEN' : 'holds '}  ${index + 1}. ${INVARIANTS[index][0]}`,
+    );
+    list(breaches);
+  }
+  console.log(
+    `${run.troubles.length > 0 ? 'BROKEN' : 'holds '}  Every request was seen through, and no service failed by itself`,
+  );
+  list(run.troubles);
+  passed = [...run.breaches.flat(), ...run.troubles].length === 0;
+} finally {
+  await cluster.stop({ keep: !passed });
+  if (!passed) console.log(`\nThe logs and the database are kept in ${cluster.directory}.`);
+}
+process.exit(passed ? 0 : 1);

@@ -1,0 +1,14 @@
+import { startGitHub } from './github/platform.ts';
+
+/**
+ * Each starts a simulator for a cluster, and gives:
+ *
+ * - `source`, and the `env`, `settings` and planted `secrets` that the services need for it
+ * - `story({ name, random, awaits })`, which takes one request ("please note <name>") to its end
+ * - `faults`, as in `faults.ts`
+ * - `record`, with `triggers()`, `requests()`, `posts()` and `everythingWritten()`, as in `github/record.ts`
+ * - `close()`
+ *
+ * GitHub comes first: it holds the repository, so the others find it in `cluster.platforms[0]`.
+ */
+export const PLATFORMS = [startGitHub];

@@ -1,0 +1,129 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { modelFaults, pauseFaults, processFaults, storeFaults } from './faults.ts';
+import { checkInvariants } from './invariants.ts';
+import { startLoad } from './load.ts';
+import { PLATFORMS } from './platforms.ts';
+import { randomFrom } from './random.ts';
+import { notesScript } from './script.ts';
+import { storm } from './storm.ts';
+import { until } from './until.ts';
+import { WITNESS } from './witness.ts';
+
+const COPIES = { engine: 2, outbox: 2, 'executor-pool': 3, ingest: 2 };
+
+/** The waits are shortened, so that a minute holds as many recoveries as ten would. */
+const LEASE_MS = 6000;
+const ENV = { SUPERAGENT_LEASE_MS: String(LEASE_MS), SUPERAGENT_SWEEP_MS: '500' };
+const SETTINGS = {
+  deployment: { backoffScale: 0.1 },
+  sources: { reviewQuietSeconds: 0.5 },
+  execution: {
+    slotsPerReplica: 2,
+    modelRetrySeconds: [0.5, 1, 2],
+    providerProbeSeconds: 1,
+    checkpointSeconds: 1,
+  },
+};
+const THINKING_MS = 150;
+const SETTLING_MS = 240_000;
+
+/** Starts the cluster, strikes it under load, lets it settle, and checks it. The caller stops the cluster. */
+export async function runChaos(
+  cluster,
+  {
+    seed,
+    faults: count,
+    only = /./,
+    without = [],
+    copies = COPIES,
+    people = 9,
+    gapMs = 1000,
+    say = () => undefined,
+  },
+) {
+  const random = randomFrom(`seed ${seed}`);
+  const model = modelFaults(notesScript);
+  const modelRequests = new Set();
+  const disabling = new URL(`without.js?${without.join('&')}`, import.meta.url);
+  await cluster.start({
+    copies,
+    platforms: PLATFORMS,
+    env: ENV,
+    settings: SETTINGS,
+    nodeOptions: without.length > 0 ? ['--import', disabling.href] : [],
+    script: async (chat) => {
+      for (const { text } of chat.messages) modelRequests.add(text);
+      await sleep(THINKING_MS);
+      return model.script(chat);
+    },
+  });
+  await cluster.stores.database.query(WITNESS);
+
+  const faults = [
+    ...processFaults(cluster, LEASE_MS),
+    ...storeFaults(cluster),
+    ...pauseFaults(cluster),
+    ...model.faults,
+    ...cluster.platforms.flatMap((platform) => platform.faults),
+  ].filter(({ name }) => only.test(name));
+  if (!faults.some(({ weight }) => weight > 0)) throw new Error(`No fault's name matches ${only}.`);
+
+  const load = startLoad(cluster, { people, random: random.fork('load') });
+  const struck = await storm(faults, {
+    count,
+    gapMs,
+    random: random.fork('faults'),
+    say,
+    signal: cluster.signal,
+  });
+  say('The faults have stopped. Waiting for the work to settle.');
+  // A pause whose answer was lost may have taken effect late.
+  await cluster.operate('/resume');
+  const deadline = AbortSignal.any([cluster.signal, AbortSignal.timeout(SETTLING_MS)]);
+  const served = await load.finish(deadline);
+
+  const evidence = {
+    sql: cluster.sql,
+    records: cluster.platforms.map(({ record }) => record),
+    secrets: cluster.secrets,
+    directory: cluster.directory,
+    modelRequests,
+  };
+  await until(() => isSettled(cluster, evidence), deadline, 200);
+  // Otherwise a poll could bring something new between one check and the next.
+  await Promise.all(
+    cluster.all('ingest').map((ingest) => ingest.end('SIGKILL', { restart: false })),
+  );
+  await until(async () => (await cluster.unfinished()).length === 0, deadline);
+
+  const breaches = await checkInvariants(evidence);
+  const troubles = [...served.unmet, ...(await surprises(cluster))];
+  return { ...served, struck, breaches, troubles, evidence, ...(await tally(cluster)) };
+}
+
+async function isSettled(cluster, { records }) {
+  const unheard = await cluster.sql(
+    'SELECT unnest($1::text[]) EXCEPT SELECT id FROM triggers',
+    records.flatMap((record) => record.triggers()),
+  );
+  return unheard.length === 0 && (await cluster.unfinished()).length === 0;
+}
+
+/** No invariant speaks of these, but no fault should cause one. */
+async function surprises(cluster) {
+  const errors = await cluster.sql(
+    `SELECT 'Ticket ' || ticket_id || ': ' || summary AS what FROM reports WHERE summary LIKE 'The host ran into an error%'`,
+  );
+  return [...cluster.services.flatMap(({ crashes }) => crashes), ...errors.map(({ what }) => what)];
+}
+
+async function tally(cluster) {
+  const [counts] = await cluster.sql(
+    `SELECT (SELECT count(*)::integer FROM triggers) AS triggers,
+            (SELECT count(*)::integer FROM messages) AS messages,
+            (SELECT count(*)::integer FROM tickets WHERE outcome = 'merged') AS merged,
+            (SELECT count(*)::integer FROM assignments WHERE cause = 'recovery') AS recoveries,
+            ARRAY(SELECT 'Ticket ' || ticket_id || ': ' || regexp_replace(summary, '\\s+', ' ', 'g') FROM reports WHERE status = 'failed') AS "gaveUp"`,
+  );
+  return counts;
+}

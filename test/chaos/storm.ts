@@ -1,0 +1,46 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+
+/** With more down than this, little would be running for a fault to hit. */
+const MOST_DOWN = 2;
+const OUTAGE = 'Postgres outage of 60 s';
+const FAULTS_FOR_AN_OUTAGE = 100;
+
+/** Strikes until `count` faults have hit, one every `gapMs` or so, overlapping. Counts them by name. */
+export async function storm(faults, { count, gapMs, random, say, signal }) {
+  const struck = {};
+  const running = new Map();
+  let [hits, failure] = [0, null];
+  let outageAt = count >= FAULTS_FOR_AN_OUTAGE ? random.between(count / 4, count / 2) : Infinity;
+
+  const isFree = (fault) =>
+    ![...running.keys()].some(({ uses }) => uses === fault.uses) &&
+    (!fault.downs || [...running.keys()].filter(({ downs }) => downs).length < MOST_DOWN);
+  const strike = async (fault, choices) => {
+    if ((await fault.strike(choices)) === false) return;
+    struck[fault.name] = (struck[fault.name] ?? 0) + 1;
+    say(`${++hits}. ${fault.name}${fault.downs ? `: ${fault.uses}` : ''}`);
+  };
+
+  for (let draw = 0; hits < count && !failure && !signal.aborted; draw += 1) {
+    await sleep(random.between(0, 2 * gapMs));
+    if (hits + running.size >= count) continue;
+    const outage = hits >= outageAt && faults.find(({ name }) => name === OUTAGE);
+    const free = (
+      outage ? [outage] : faults.flatMap((fault) => Array(fault.weight).fill(fault))
+    ).filter(isFree);
+    const fault = random.pick(free);
+    if (!fault) continue;
+    if (fault === outage) outageAt = Infinity;
+    running.set(
+      fault,
+      strike(fault, random.fork(draw))
+        .catch((error) => (failure ??= error))
+        .finally(() => running.delete(fault)),
+    );
+    // Nothing happens without Postgres, so other faults would be wasted meanwhile.
+    if (fault === outage) await running.get(fault);
+  }
+  await Promise.all(running.values());
+  if (failure) throw failure;
+  return struck;
+}

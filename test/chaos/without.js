@@ -1,0 +1,25 @@
+// Takes a safeguard out of a service as its code loads, to show that the checker notices. The
+// product has no such switch. The names are in this module's query: without.js?marker&epoch.
+import { registerHooks } from 'node:module';
+
+const CUTS = {
+  marker: [['libs/sources/src/github/outgoing.js', /outgoing\.maybeSent/g, 'false']],
+  epoch: [
+    ['libs/store/src/sessions.js', /AND epoch = \$8 AND slot = 'held'/g, ''],
+    ['libs/store/src/checkpoints.js', /AND epoch = \$2 AND slot = 'held'/g, ''],
+    ['apps/engine/src/tickets/fenced.js', /holdsEpoch\(state\.ticket, epoch\)/g, 'true'],
+  ],
+};
+
+const cuts = [...new URL(import.meta.url).searchParams.keys()].flatMap((name) => CUTS[name]);
+
+registerHooks({
+  load(url, context, nextLoad) {
+    const loaded = nextLoad(url, context);
+    const [, pattern, replacement] = cuts.find(([path]) => url.endsWith(path)) ?? [];
+    if (!pattern) return loaded;
+    const source = String(loaded.source);
+    if (!source.match(pattern)) throw new Error(`${url} no longer has ${pattern}.`);
+    return { ...loaded, source: source.replace(pattern, replacement) };
+  },
+});
