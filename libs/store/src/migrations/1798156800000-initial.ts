@@ -25,6 +25,7 @@ CREATE TABLE commands (
   answer     jsonb,
   created_at timestamptz NOT NULL DEFAULT now()
 );
+CREATE INDEX commands_oldest ON commands (created_at);
 
 CREATE TABLE audit (
   id         bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
@@ -40,6 +41,7 @@ CREATE TABLE events (
   delivery    text NOT NULL,
   name        text NOT NULL,
   body        bytea NOT NULL,
+  urgent      boolean NOT NULL DEFAULT false,
   received_at timestamptz NOT NULL DEFAULT now(),
   settled_at  timestamptz,
   failures    integer NOT NULL DEFAULT 0,
@@ -49,7 +51,8 @@ CREATE TABLE events (
   parked_at   timestamptz,
   UNIQUE (source, delivery)
 );
-CREATE INDEX events_unsettled ON events (due_at) WHERE settled_at IS NULL;
+CREATE INDEX events_unsettled ON events (urgent DESC, due_at) WHERE settled_at IS NULL;
+CREATE INDEX events_settled ON events (settled_at) WHERE settled_at IS NOT NULL;
 
 CREATE TABLE threads (
   id           text PRIMARY KEY,
@@ -106,6 +109,8 @@ CREATE TABLE triggers (
 );
 CREATE INDEX triggers_by_thread ON triggers (thread_id, received_at);
 CREATE INDEX triggers_newest ON triggers (received_at, id);
+CREATE INDEX triggers_to_erase ON triggers (received_at)
+  WHERE disposition IN ('filtered', 'rejected') AND NOT detail ? 'erased';
 
 CREATE SEQUENCE ticket_ids AS integer;
 CREATE TABLE tickets (
@@ -301,6 +306,7 @@ CREATE TABLE history (
   role       text NOT NULL,
   entry      text NOT NULL,
   input_id   text,
+  epoch      integer,
   created_at timestamptz NOT NULL DEFAULT now(),
   PRIMARY KEY (session_id, number),
   UNIQUE (session_id, input_id)
