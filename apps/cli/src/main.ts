@@ -1,7 +1,9 @@
-/** The `superagent` command. Each subcommand loads its own code, so `--help` is quick. */
+/** The `superagent` command. A subcommand that runs services loads its own code, so `--help` is quick. */
 import { createRequire } from 'node:module';
-import { Command, InvalidArgumentError } from 'commander';
-import { repositoryName, SetupError } from '#contracts';
+import { Command, Option } from 'commander';
+import { SetupError } from '#contracts';
+import { countUpTo, repositories, repository, ticketId, webAddress } from './arguments.js';
+import { addOperatingCommands } from './operate/commands.js';
 import { SERVICE_NAMES, type ServiceName } from './services.js';
 import { Lifetime } from './lifetime.js';
 
@@ -15,6 +17,18 @@ const program = new Command('superagent')
   .version(version)
   .showHelpAfterError();
 
+program.commandsGroup('Set up and run:');
+
+program
+  .command('init')
+  .description('connect a model, a GitHub account and a repository, step by step')
+  .option('--repo <owner/name>', 'the repository to listen to', repository)
+  .option('--app', 'make a GitHub App in your browser')
+  .option('--organization <login>', 'make the App for this organization, rather than for you')
+  .option('--webhook-url <url>', 'give the App a webhook, ending in /webhooks/github', webAddress)
+  .option('--json', 'ask nothing, and print the result as JSON')
+  .action(async (options: object) => (await import('./init/init.js')).init(options, lifetime));
+
 program
   .command('doctor')
   .description('try the stores, the model, the sandbox, each credential and a checkout')
@@ -26,11 +40,7 @@ program
 program
   .command('up')
   .description('run everything in one process, for real repositories')
-  .option(
-    '--repo <owner/name>',
-    'listen to this repository from now on (repeatable)',
-    addRepository,
-  )
+  .option('--repo <owner/name>', 'listen to this repository from now on (repeatable)', repositories)
   .action(async ({ repo = [] }: { repo?: string[] }) =>
     (await import('./up.js')).up(repo, lifetime),
   );
@@ -50,8 +60,13 @@ program
   .command('demo')
   .description('show a mention becoming a merged pull request, with a simulated GitHub and no keys')
   .option('--serve', 'ask for no work, and keep running as a test bed')
+  .addOption(
+    new Option('--sample', 'serve, with Tickets in each stage for the panel to show').conflicts(
+      'liveModel',
+    ),
+  )
   .option('--json', 'print JSON instead of prose')
-  .option('--replicas <number>', 'how many executor replicas to run', count, 1)
+  .option('--replicas <number>', 'how many executor replicas to run', countUpTo(99), 1)
   .option('--live-model', 'use the model in SUPERAGENT_MODEL_KEY and SUPERAGENT_MODEL_URL')
   .action(async (options: { replicas: number }) =>
     (await import('./demo/demo.js')).demo(options, lifetime),
@@ -80,6 +95,8 @@ program
   .description('apply migrations to the database at DATABASE_URL')
   .action(async () => (await import('./migrate.js')).migrateCommand(lifetime));
 
+addOperatingCommands(program.commandsGroup('Operate a running Superagent:'), lifetime);
+
 try {
   await program.parseAsync();
 } catch (error) {
@@ -88,24 +105,3 @@ try {
 }
 await lifetime.end();
 process.exit();
-
-function addRepository(value: string, earlier: string[] = []): string[] {
-  // People paste a repository's address as often as they type its name.
-  const parsed = repositoryName.safeParse(
-    value.trim().replace(/^(https?:\/\/[^/]+\/|git@[^:]+:)|(\.git)?\/*$/g, ''),
-  );
-  if (!parsed.success)
-    throw new InvalidArgumentError(`${String(parsed.error.issues[0]?.message)}.`);
-  return [...earlier, parsed.data];
-}
-
-function ticketId(value: string): number {
-  if (!/^[1-9]\d{0,8}$/.test(value)) throw new InvalidArgumentError("Give the Ticket's number.");
-  return Number(value);
-}
-
-function count(value: string): number {
-  if (!/^[1-9]\d?$/.test(value))
-    throw new InvalidArgumentError('Give a whole number from 1 to 99.');
-  return Number(value);
-}

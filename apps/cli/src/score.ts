@@ -1,5 +1,6 @@
 import { readEnvironment, VARIABLES } from '#service';
 import type { Lifetime } from './lifetime.js';
+import { withSaved } from './local/saved-environment.js';
 import { loadRouterScoring } from './services.js';
 
 /** How a team picks its Router's model: by how it decides the labelled cases, how fast, and at what cost. */
@@ -9,7 +10,7 @@ export async function score(
 ): Promise<void> {
   const { model, modelUrl, modelKey, anthropicUrl, anthropicKey } = VARIABLES;
   const access = readEnvironment(
-    { ...process.env, ...(named && { SUPERAGENT_MODEL: named }) },
+    { ...withSaved(process.env), ...(named && { SUPERAGENT_MODEL: named }) },
     { model, modelUrl, modelKey, anthropicUrl, anthropicKey },
   );
   const scoreRouter = await loadRouterScoring();
@@ -46,7 +47,10 @@ export async function score(
       .filter(({ correct }) => !correct)
       .map(({ as, text, right, decided }) => ({ as, text, right, decided })),
   };
-  if (json) { console.log(JSON.stringify(summary)); return; }
+  if (json) {
+    console.log(JSON.stringify(summary));
+    return;
+  }
 
   for (const { as, text, right, decided } of summary.wrong)
     console.log(`${decided}, not ${right.join(' or ')} (${as}): ${text}`);

@@ -46,3 +46,12 @@ export async function working<Result>(title: string, work: Promise<Result>): Pro
   stderr.write(`${styleText('dim', `${title}…`, { stream: stderr })}\r`);
   return work.finally(() => stderr.clearLine(0));
 }
+
+/** In this machine's time zone. */
+export function moment(time: string): string {
+  return new Date(time).toLocaleString('sv', { dateStyle: 'short', timeStyle: 'short' });
+}
+
+export function dollars(amount: number): string {
+  return `$${amount.toFixed(amount > 0 && amount < 0.1 ? 4 : 2)}`;
+}

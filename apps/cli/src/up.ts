@@ -14,16 +14,22 @@ import { describeSandbox, hosted, hostServices, requireGit } from './host.js';
 import type { Lifetime } from './lifetime.js';
 import { startPostgres } from './local/postgres.js';
 import { startRedis } from './local/redis.js';
+import { announce } from './local/running.js';
+import { withSaved } from './local/saved-environment.js';
 import { StateDirectory } from './local/state-directory.js';
 import { SERVICE_NAMES } from './services.js';
 import { setUpStore } from './set-up-store.js';
 
 /** Hosts the four services in this process, with private stores for those that are not given. */
 export async function up(newRepositories: string[], lifetime: Lifetime): Promise<void> {
+  const env = withSaved(process.env);
+  const { github } = readEnvironment(env, { github: VARIABLES.github });
+  const credentials = githubVariables(env);
   // Everything is checked before anything starts. What is optional here is made up below.
-  const given = readEnvironment(process.env, {
+  const given = readEnvironment(env, {
     ...VARIABLES,
-    ...githubVariables(process.env),
+    ...credentials,
+    ...(!github && { githubToken: optional(credentials.githubToken) }),
     port: port('SUPERAGENT_PORT', 8420),
     webhookPort: port('SUPERAGENT_WEBHOOK_PORT', 8421),
     databaseUrl: optional(VARIABLES.databaseUrl),
@@ -33,7 +39,7 @@ export async function up(newRepositories: string[], lifetime: Lifetime): Promise
   });
   await requireGit();
   const platforms = await Platforms.connect(
-    readPlatformsEnvironment(process.env),
+    readPlatformsEnvironment(env),
     createLogger('up', given.logLevel),
   );
   for (const name of newRepositories)
@@ -41,31 +47,35 @@ export async function up(newRepositories: string[], lifetime: Lifetime): Promise
 
   const state = await StateDirectory.open(given.stateDirectory);
   lifetime.onEnd(() => state.release());
-  const env = { ...process.env };
+
   const databaseUrl =
     given.databaseUrl ?? (env.DATABASE_URL = await hosted(startPostgres(state), lifetime));
-  if (!given.redisUrl) env.REDIS_URL = await hosted(startRedis(state), lifetime);
+  const redisUrl = given.redisUrl ?? (env.REDIS_URL = await hosted(startRedis(state), lifetime));
   const adminToken = given.adminToken ?? (env.SUPERAGENT_ADMIN_TOKEN = state.secret('admin-token'));
   if (!given.webhookSecret) env.GITHUB_WEBHOOK_SECRET = state.secret('webhook-secret');
 
   const repositories = await setUpStore(databaseUrl, newRepositories);
   const [first] = repositories;
-  if (!first)
-    throw new SetupError('No repository is set. Name one: npm start -- --repo owner/name');
-  const { committer: agent } = await platforms.forge(first).repository(first).catch(unreachable);
+  let welcome = `Superagent is running, and listens to nothing yet. Sign in to finish setting it up.`;
+  if (first && github) {
+    const { committer: agent } = await platforms.forge(first).repository(first).catch(unreachable);
+    welcome = `Superagent is listening to ${repositories.join(', ')}.
+Mention @${agent.name.replace('[bot]', '')} there, from another account that has write permission.`;
+  }
 
   const urls = await hostServices(SERVICE_NAMES, env, lifetime);
+  const url = String(urls.get('engine'));
+  await announce(state, { url, token: adminToken, databaseUrl, redisUrl }, lifetime);
   const database = await openDatabase(databaseUrl);
   const sandbox = await describeSandbox(database.manager, given.replica).finally(() =>
     database.destroy(),
   );
 
   console.log(`
-Superagent is listening to ${repositories.join(', ')}.
-Mention @${agent.name.replace('[bot]', '')} there, from another account that has write permission.
+${welcome}
 GitHub is polled, so a webhook is optional: it only makes the agent hear sooner.
 
-  Sign in    ${String(urls.get('engine'))}/sign-in?token=${encodeURIComponent(adminToken)}
+  Sign in    ${url}/sign-in?token=${encodeURIComponent(adminToken)}
   Webhook    ${String(urls.get('ingest'))}/webhooks/github, if GitHub can reach it
   Secret     ${given.webhookSecret ? 'the one in GITHUB_WEBHOOK_SECRET' : `in ${state.secretPath('webhook-secret')}`}
   Events     issues, pull requests, their comments and reviews, check runs, workflow runs and statuses

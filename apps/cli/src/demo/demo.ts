@@ -1,18 +1,22 @@
 import { SetupError } from '#contracts';
+import { demoScript } from '#simulators';
 import type { Lifetime } from '../lifetime.js';
 import { Narrator } from '../narrator.js';
+import { fillWithSample } from './sample/sample.js';
+import { sampleScript } from './sample/script.js';
 import { tellStory } from './story.js';
 import { startTestBed } from './test-bed.js';
 
 export interface DemoOptions {
   serve?: boolean;
+  sample?: boolean;
   json?: boolean;
   replicas: number;
   liveModel?: boolean;
 }
 
 export async function demo(
-  { serve = false, json = false, replicas, liveModel = false }: DemoOptions,
+  { sample = false, serve = sample, json = false, replicas, liveModel = false }: DemoOptions,
   lifetime: Lifetime,
 ): Promise<void> {
   // The story's status is a failure until it has got to the merge, so that Ctrl-C is not a success.
@@ -23,13 +27,15 @@ export async function demo(
       'Demo',
       `Starting Postgres, Redis and the four services, with a simulated GitHub and a ${liveModel ? 'live' : 'scripted'} model`,
     );
-  const bed = await startTestBed({ replicas, liveModel }, lifetime);
+  const script = sample ? sampleScript : demoScript;
+  const bed = await startTestBed({ replicas, liveModel, script }, lifetime);
   const { admin, github } = bed.addresses;
+  if (sample) await fillWithSample(bed.addresses, narrator, lifetime.signal);
+  if (!(serve && json)) narrator.say('Panel', `${admin.url}/sign-in?token=${admin.token}`);
 
   if (serve) {
     if (json) console.log(JSON.stringify(bed.addresses));
     else {
-      narrator.say('Queues', `${admin.url}/sign-in?token=${admin.token}`);
       narrator.say(
         'GitHub',
         `${github.url}/repos/${github.repository}, as the maintainer with the token ${github.tokens.maintainer}`,
@@ -49,5 +55,6 @@ export async function demo(
     },
   );
   if (json) console.log(JSON.stringify(result));
+  else narrator.say('Demo', 'To look around the panel, run: npm run demo -- --serve --sample');
   process.exitCode = 0;
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import getPort from 'get-port';
 import { readEnvironment, VARIABLES } from '#service';
-import { demoScript, GitHubSimulator, ModelSimulator, sampleShop } from '#simulators';
+import { GitHubSimulator, ModelSimulator, sampleShop, type Script } from '#simulators';
 import type { Lifetime } from '../lifetime.js';
 import { provideBubblewrap } from '../local/bubblewrap.js';
 import { startPostgres } from '../local/postgres.js';
@@ -41,10 +41,10 @@ export interface TestBed {
 
 /** The four services as separate processes on fresh stores, around the two simulators. */
 export async function startTestBed(
-  { replicas, liveModel }: { replicas: number; liveModel: boolean },
+  { replicas, liveModel, script }: { replicas: number; liveModel: boolean; script: Script },
   lifetime: Lifetime,
 ): Promise<TestBed> {
-  const model = liveModel ? liveModelVariables() : await scriptedModelVariables(lifetime);
+  const model = liveModel ? liveModelVariables() : await scriptedModelVariables(script, lifetime);
   const state = await StateDirectory.temporary();
   lifetime.onEnd(() => state.release());
   const postgres = await startPostgres(state);
@@ -117,8 +117,11 @@ export async function startTestBed(
   return { addresses, github, directory: state.path };
 }
 
-async function scriptedModelVariables(lifetime: Lifetime): Promise<NodeJS.ProcessEnv> {
-  const model = await ModelSimulator.start(demoScript);
+async function scriptedModelVariables(
+  script: Script,
+  lifetime: Lifetime,
+): Promise<NodeJS.ProcessEnv> {
+  const model = await ModelSimulator.start(script);
   lifetime.onEnd(() => model.close());
   return { SUPERAGENT_MODEL_URL: model.url, SUPERAGENT_MODEL_KEY: model.key };
 }

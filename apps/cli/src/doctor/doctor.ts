@@ -13,6 +13,7 @@ export interface Finding {
 }
 
 export async function doctor({ json }: { json?: boolean }, lifetime: Lifetime): Promise<void> {
+  process.exitCode = 1;
   const findings = await examine(checks(withSaved(process.env), lifetime), json, lifetime.signal);
   const failed = findings.filter(({ status }) => status === 'failed').length;
   const verdict = failed > 0 ? `${failed} of ${findings.length} checks failed.` : 'Ready to work.';
@@ -22,7 +23,7 @@ export async function doctor({ json }: { json?: boolean }, lifetime: Lifetime): 
 
 /** Runs each check in turn, and unless it is `quiet` tells how each went as soon as it knows. */
 export async function examine(
-  all: AsyncIterable<Check>,
+  all: AsyncIterable<Check> | Check[],
   quiet: boolean | undefined,
   signal: AbortSignal,
 ): Promise<Finding[]> {
@@ -38,7 +39,7 @@ export async function examine(
   return findings;
 }
 
-export async function findingOf({ title, run }: Check, signal: AbortSignal): Promise<Finding> {
+async function findingOf({ title, run }: Check, signal: AbortSignal): Promise<Finding> {
   try {
     return { title, status: 'ok', detail: await run(signal) };
   } catch (error) {

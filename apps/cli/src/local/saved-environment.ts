@@ -1,15 +1,16 @@
 import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { parseEnv } from 'node:util';
-import { readEnvironment, VARIABLES } from '#variables';
+import { z } from 'zod';
+import { readEnvironment, VARIABLES, type Variable } from '#variables';
 import { StateDirectory } from './state-directory.js';
 
 const FILE = 'environment';
 
 /** A credential goes only to the address that it was saved with, so each group is used whole or not at all. */
-const GROUPS = [
-  ['GITHUB_API_URL', 'GITHUB_TOKEN', 'GITHUB_APP_ID', 'GITHUB_APP_PRIVATE_KEY'],
-  ['SUPERAGENT_MODEL', 'SUPERAGENT_MODEL_URL', 'SUPERAGENT_MODEL_KEY'],
-];
+const GROUPS: Record<'github' | 'model', Variable<unknown>[]> = {
+  github: [VARIABLES.githubUrl, VARIABLES.githubToken, VARIABLES.appId, VARIABLES.appKey],
+  model: [VARIABLES.model, VARIABLES.modelUrl, VARIABLES.modelKey],
+};
 
 export function savedEnvironmentPath(env: NodeJS.ProcessEnv): string {
   const { stateDirectory } = readEnvironment(env, { stateDirectory: VARIABLES.stateDirectory });
@@ -23,6 +24,15 @@ export function withSaved(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
     Boolean(env[`${name}_FILE`] || (env[name] && env[name] !== saved[name]));
   const used = Object.entries(saved).filter(([name]) => !groupOf(name).some(isOverridden));
   return { ...env, ...Object.fromEntries(used) };
+}
+
+/** A group's values as they were given, with those of its NAME_FILE variables read. */
+export function savedGroup(env: NodeJS.ProcessEnv, group: keyof typeof GROUPS): NodeJS.ProcessEnv {
+  const schema = z.string().optional();
+  return readEnvironment(
+    env,
+    Object.fromEntries(GROUPS[group].map((variable) => [variable.name, { ...variable, schema }])),
+  );
 }
 
 /** Replaces the groups that the values belong to, and keeps the rest. */
@@ -44,7 +54,8 @@ export function without(env: NodeJS.ProcessEnv, values: NodeJS.ProcessEnv): Node
 }
 
 function groupOf(name: string): string[] {
-  return GROUPS.find((group) => group.includes(name)) ?? [name];
+  const groups = Object.values(GROUPS).map((group) => group.map((variable) => variable.name));
+  return groups.find((group) => group.includes(name)) ?? [name];
 }
 
 function read(path: string): NodeJS.ProcessEnv {

@@ -1,0 +1,43 @@
+import { InvalidArgumentError } from 'commander';
+import { repositoryName, usageQuery } from '#contracts';
+
+// Each turns what was typed into a value, or says what to type.
+
+export function repository(value: string): string {
+  // People paste a repository's address as often as they type its name.
+  const parsed = repositoryName.safeParse(
+    value.trim().replace(/^(https?:\/\/[^/]+\/|git@[^:]+:)|(\.git)?\/*$/g, ''),
+  );
+  if (!parsed.success)
+    throw new InvalidArgumentError(`${String(parsed.error.issues[0]?.message)}.`);
+  return parsed.data;
+}
+
+export function repositories(value: string, earlier: string[] = []): string[] {
+  return [...earlier, repository(value)];
+}
+
+export function ticketId(value: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(value)) throw new InvalidArgumentError("Give the Ticket's number.");
+  return Number(value);
+}
+
+export function countUpTo(most: number): (value: string) => number {
+  return (value) => {
+    if (!/^[1-9]\d*$/.test(value) || Number(value) > most)
+      throw new InvalidArgumentError(`Give a whole number from 1 to ${most}.`);
+    return Number(value);
+  };
+}
+
+export function day(value: string): string {
+  if (!usageQuery.safeParse({ since: value }).success)
+    throw new InvalidArgumentError('Give a date as YYYY-MM-DD.');
+  return value;
+}
+
+export function webAddress(value: string): string {
+  if (!/^https?:$/.test(URL.parse(value)?.protocol ?? ''))
+    throw new InvalidArgumentError('Give an address that starts with https:// or http://.');
+  return value.trim();
+}

@@ -1,0 +1,76 @@
+import { Option, type Command } from 'commander';
+import { STAGE_LABELS } from '#domain';
+import { countUpTo, day, ticketId } from '../arguments.js';
+import type { Lifetime } from '../lifetime.js';
+import { logs } from './logs.js';
+import { pause, resume } from './pause.js';
+import { Remote } from './remote.js';
+import { applySettings, exportSettings } from './settings.js';
+import { retry, say, stop } from './steering.js';
+import { listTickets, showTicket, type TicketFilters } from './tickets.js';
+import { usage } from './usage.js';
+import { why } from './why.js';
+
+/** The commands that are clients of the admin API. */
+export function addOperatingCommands(program: Command, lifetime: Lifetime): void {
+  const command = (usage: string, description: string, parent = program): Command =>
+    parent.command(usage).description(description).option('--json', 'print JSON');
+  const onTicket = (name: string, description: string): Command =>
+    command(name, description).argument('<id>', "the Ticket's number", ticketId);
+  const remote = (options: { json?: boolean }): Promise<Remote> =>
+    Remote.find(process.env, options, lifetime.signal);
+
+  command('tickets', 'list the Tickets, newest first, or show one')
+    .argument('[id]', "a Ticket's number", ticketId)
+    .addOption(new Option('--state <state>').choices(['open', 'ended', 'needs-person']))
+    .addOption(new Option('--stage <stage>').choices(Object.keys(STAGE_LABELS)))
+    .option('-q, --search <text>', 'a title, a short name or #12')
+    .option('--limit <number>', 'how many to list', countUpTo(200), 50)
+    .action(async (id: number | undefined, options: TicketFilters & { json?: boolean }) =>
+      id ? showTicket(await remote(options), id) : listTickets(await remote(options), options),
+    );
+
+  onTicket('logs', "print a Ticket's transcript")
+    .option('-f, --follow', 'go on until the Ticket ends; JSON is then one entry a line')
+    .option('--full', "print all of each command's output, and the model's thinking")
+    .action(async (id: number, options: object) => logs(await remote(options), id, options));
+
+  onTicket('say', "write to a Ticket's Executor, or answer its question")
+    .argument('<text...>')
+    .action(async (id: number, text: string[], options: object) =>
+      say(await remote(options), id, text.join(' ')),
+    );
+
+  onTicket('retry', 'try a blocked or failed Ticket again')
+    .option('--model <name>', 'on another model')
+    .action(async (id: number, options: object) => retry(await remote(options), id, options));
+
+  onTicket('stop', 'end a Ticket, and leave its branch and pull request as they are').action(
+    async (id: number, options: object) => stop(await remote(options), id),
+  );
+
+  command('why', 'say what became of a comment, and why')
+    .argument('<url>', "the link of a comment, issue or message; or #12, or a Trigger's id")
+    .action(async (url: string, options: object) => why(await remote(options), url));
+
+  command('pause', 'start and send nothing until `resume`; events are still recorded')
+    .option('--hard', 'cancel the running turns too, and keep their work')
+    .action(async (options: object) => pause(await remote(options), options));
+
+  command('resume', 'end a pause').action(async (options: object) => resume(await remote(options)));
+
+  command('usage', 'show spend by repository, requester and outcome')
+    .option('--since <YYYY-MM-DD>', 'by default, the first of this month', day)
+    .action(async (options: object) => usage(await remote(options), options));
+
+  const settings = program.command('settings').description('keep the settings in a YAML file');
+  command('export [file]', 'write every setting and prompt to a file, or stdout', settings).action(
+    async (file: string | undefined, options: object) =>
+      exportSettings(await remote(options), file),
+  );
+  command('apply <file>', "save all of a file's changes, or none; - is stdin", settings)
+    .option('--dry-run', 'only show what would change')
+    .action(async (file: string, options: object) =>
+      applySettings(await remote(options), file, options),
+    );
+}

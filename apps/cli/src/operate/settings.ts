@@ -1,0 +1,98 @@
+import { readFile, writeFile } from 'node:fs/promises';
+import { buffer } from 'node:stream/consumers';
+import { isDeepStrictEqual } from 'node:util';
+import { messageOf, SetupError, type ConfigurationSave, type ConfigurationView } from '#contracts';
+import { paint, printable } from '../terminal.js';
+import type { Remote } from './remote.js';
+import { readSettingsFile, writeSettingsFile } from './settings-file.js';
+
+interface Change {
+  setting: string;
+  from: unknown;
+  to: unknown;
+}
+
+export async function exportSettings(remote: Remote, file: string | undefined): Promise<void> {
+  const { settings, prompts } = await remote.admin.get<ConfigurationView>('/settings');
+  const all = {
+    ...Object.fromEntries(Object.entries(settings).map(([group, { value }]) => [group, value])),
+    prompts: Object.fromEntries(
+      Object.entries(prompts).map(([name, { text, shipped }]) => [
+        name,
+        text === shipped ? null : text,
+      ]),
+    ),
+  };
+  const yaml = writeSettingsFile(all);
+  if (file === undefined || file === '-') return remote.print(all, yaml.trimEnd());
+  await writeFile(file, yaml).catch((error: unknown) => {
+    throw new SetupError(`${file} cannot be written (${messageOf(error)}).`);
+  });
+  remote.print(all, `Wrote ${file}.`);
+}
+
+/** Only what differs is saved, so applying a file again makes no revision and disturbs nothing. */
+export async function applySettings(
+  remote: Remote,
+  file: string,
+  { dryRun = false }: { dryRun?: boolean },
+): Promise<void> {
+  const text = await textOf(file);
+  const current = await remote.admin.get<ConfigurationView>('/settings');
+  const wanted = readSettingsFile(
+    file === '-' ? 'stdin' : file,
+    text,
+    Object.keys(current.prompts),
+  );
+
+  const save: ConfigurationSave = { settings: {}, prompts: {} };
+  const changes: Change[] = [];
+  for (const [group, { revision, value: from }] of Object.entries(current.settings)) {
+    const value = wanted.settings.get(group) ?? from;
+    const found = differences(group, from, value);
+    if (found.length > 0) save.settings[group] = { revision, value };
+    changes.push(...found);
+  }
+  for (const [name, { revision, text: from, shipped }] of Object.entries(current.prompts)) {
+    const to = wanted.prompts.has(name) ? (wanted.prompts.get(name) ?? shipped) : from;
+    if (to === from) continue;
+    save.prompts[name] = { revision, text: to === shipped ? null : to };
+    changes.push({ setting: `prompts.${name}`, from, to });
+  }
+
+  const applied = !dryRun && changes.length > 0;
+  if (applied) await remote.admin.send('PUT', '/settings', save);
+  const verdict = changes.length === 0 ? 'Nothing changes.' : applied ? 'Saved.' : 'Not saved.';
+  remote.print({ applied, changes }, [...changes.map(describe), verdict].join('\n'));
+}
+
+async function textOf(file: string): Promise<string> {
+  try {
+    const bytes = await (file === '-' ? buffer(process.stdin) : readFile(file));
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch (error) {
+    throw new SetupError(
+      error instanceof TypeError
+        ? `${file} is not in UTF-8. Save it as UTF-8.`
+        : `${file} cannot be read (${messageOf(error)}).`,
+    );
+  }
+}
+
+function differences(setting: string, from: unknown, to: unknown): Change[] {
+  if (isDeepStrictEqual(from, to)) return [];
+  if (!isNested(from) || !isNested(to) || (Array.isArray(to) && to.length !== from.length))
+    return [{ setting, from, to }];
+  return Object.keys({ ...from, ...to }).flatMap((key) =>
+    differences(`${setting}.${key}`, from[key], to[key]),
+  );
+}
+
+function isNested(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null;
+}
+
+function describe({ setting, from, to }: Change): string {
+  const shown = (value: unknown): string => printable(JSON.stringify(value ?? null));
+  return `${printable(setting)}\n${paint('red', `  - ${shown(from)}`)}\n${paint('green', `  + ${shown(to)}`)}`;
+}

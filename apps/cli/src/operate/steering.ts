@@ -1,0 +1,21 @@
+import type { TicketDetailView } from '#contracts';
+import type { Remote } from './remote.js';
+import { standingOf } from './tickets.js';
+
+export function say(remote: Remote, id: number, text: string): Promise<void> {
+  return steer(remote, `/tickets/${id}/messages`, { text }, 'has your message');
+}
+
+export function retry(remote: Remote, id: number, { model }: { model?: string }): Promise<void> {
+  return steer(remote, `/tickets/${id}/retry`, { model }, 'is being tried again');
+}
+
+export function stop(remote: Remote, id: number): Promise<void> {
+  return steer(remote, `/tickets/${id}/stop`, {}, 'is stopped');
+}
+
+async function steer(remote: Remote, path: string, body: object, done: string): Promise<void> {
+  const ticket = await remote.admin.send<TicketDetailView>('POST', path, body);
+  const standing = ticket.stage ? ` (${standingOf(ticket)})` : '';
+  remote.print(ticket, `Ticket ${ticket.id} ${done}${standing}.`);
+}

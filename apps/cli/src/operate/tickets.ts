@@ -1,0 +1,65 @@
+import type { Page, TicketDetailView, TicketView } from '#contracts';
+import { oneLine } from '../narrator.js';
+import { dollars, facts, moment, paint, table } from '../terminal.js';
+import type { Remote } from './remote.js';
+
+export interface TicketFilters {
+  state?: string;
+  stage?: string;
+  search?: string;
+  limit: number;
+}
+
+export async function listTickets(
+  remote: Remote,
+  { state, stage, search: q, limit }: TicketFilters,
+): Promise<void> {
+  const query = { state, stage, q, limit: String(limit) };
+  const page = await remote.admin.get<Page<TicketView>>('/tickets', query);
+  const rows = page.items.map((ticket) => [
+    String(ticket.id),
+    standingOf(ticket),
+    oneLine(ticket.repository),
+    ticket.pullRequests.map(({ number }) => `#${number}`).join(' '),
+    moment(ticket.updatedAt),
+    oneLine(ticket.title),
+  ]);
+  const more = page.nextCursor
+    ? `\n${rows.length} of ${page.total}${page.totalIsExact ? '' : '+'}. Narrow it with --state or --search, or raise --limit.`
+    : '';
+  remote.print(
+    page,
+    rows.length > 0
+      ? table(['ID', 'STAGE', 'REPOSITORY', 'PR', 'UPDATED', 'TITLE'], rows) + more
+      : 'No Tickets.',
+  );
+}
+
+export async function showTicket(remote: Remote, id: number): Promise<void> {
+  const ticket = await remote.admin.get<TicketDetailView>(`/tickets/${id}`);
+  const { mandate, question, usage } = ticket;
+  const about = facts([
+    ['Stage', standingOf(ticket)],
+    ['Question', question && [question.text, ...question.choices].join('\n- ')],
+    ['Report', ticket.summary],
+    ['Scope', mandate.scope],
+    ['Requester', ticket.requester],
+    ['Admitted', mandate.basis],
+    ['Branch', `${ticket.branch} in ${ticket.repository}`],
+    ['PR', ticket.pullRequests.map(({ url, state }) => `${url} (${state})`).join('\n')],
+    ['Spend', `${dollars(usage.cost)}, in ${usage.steps} model calls`],
+    ['Accepted', moment(ticket.createdAt)],
+    ['Next', nextCommand(ticket)],
+    ['Panel', `${remote.admin.url}/execution/${id}`],
+  ]);
+  remote.print(ticket, `${paint('bold', `Ticket ${id}: ${oneLine(ticket.title)}`)}\n${about}`);
+}
+
+export function standingOf({ stageLabel, outcome }: TicketView): string {
+  return stageLabel ?? `Ended: ${String(outcome)}`;
+}
+
+function nextCommand({ id, stage, canRetry }: TicketView): string | null {
+  if (stage === 'answer') return `superagent say ${id} "…"`;
+  return canRetry ? `superagent retry ${id}` : null;
+}

@@ -1,0 +1,59 @@
+import type { Page, SourceView, TicketView, TriggerView } from '#contracts';
+import { oneLine } from '../narrator.js';
+import { facts, moment, paint } from '../terminal.js';
+import type { Remote } from './remote.js';
+import { standingOf } from './tickets.js';
+
+const DISPOSITIONS: Record<TriggerView['disposition'], string> = {
+  pending: 'Not decided yet',
+  filtered: 'Not listened to',
+  rejected: 'Rejected by the Gate',
+  delivered: 'Delivered to a Ticket',
+  evaluated: 'Evaluated by the Router',
+  parked: 'Parked, until somebody has it evaluated again',
+};
+
+/** A Thread's link tells of everything that was heard in it. Nothing heard is a failure. */
+export async function why(remote: Remote, given: string): Promise<void> {
+  const link = given.trim();
+  const page = await remote.admin.get<Page<TriggerView>>('/triggers', { q: link });
+  if (link === '' || page.items.length === 0) {
+    const reason = await whyUnheard(remote, link);
+    remote.print({ items: [], total: 0, nextCursor: null, reason }, reason);
+    process.exitCode = 1;
+    return;
+  }
+
+  const tickets = new Map<number, string>();
+  for (const id of new Set(page.items.flatMap(({ ticketIds }) => ticketIds))) {
+    const ticket = await remote.admin.get<TicketView>(`/tickets/${id}`);
+    tickets.set(id, `${id}, ${oneLine(ticket.title)} (${standingOf(ticket)})`);
+  }
+  const stories = page.items.toReversed().map((trigger) => {
+    const { kind, sender, occurredAt, disposition, decision, ticketIds } = trigger;
+    const heading = `${kind} from ${oneLine(sender.name)}, ${moment(occurredAt)}`;
+    return `${paint('bold', heading)}\n${facts([
+      ['Said', oneLine(trigger.text)],
+      ['Outcome', DISPOSITIONS[disposition] + (decision ? `: ${decision}` : '')],
+      ['Why', trigger.reason],
+      ['Ticket', ticketIds.map((id) => tickets.get(id)).join('\n')],
+      ['Panel', `${remote.admin.url}/trigger/${encodeURIComponent(trigger.id)}`],
+    ])}`;
+  });
+  const earlier = page.nextCursor ? [`These are the newest ${stories.length}.`] : [];
+  remote.print(page, [...earlier, ...stories].join('\n\n'));
+}
+
+async function whyUnheard({ admin }: Remote, link: string): Promise<string> {
+  const unheard = 'Superagent has not heard of it.';
+  const repository = /^https?:\/\/[^/]+\/([^/]+\/[^/]+)\/(issues|pull)\//.exec(link)?.[1];
+  const { items: sources } = await admin.get<Page<SourceView>>('/sources');
+  const github = sources.find(({ name }) => name === 'github');
+  if (!repository || !github)
+    return `${unheard} Give the link of an issue, a pull request, a comment or a message.`;
+  if (!github.scopes.some((name) => name.toLowerCase() === repository.toLowerCase()))
+    return `${unheard} It does not listen to ${repository}: add that in the panel, under Settings.`;
+  if (github.paused) return `${unheard} The GitHub Source is paused.`;
+  if (github.error) return `${unheard} GitHub cannot be read: ${oneLine(github.error)}`;
+  return `${unheard} It may be the agent's own message, from before set-up, or too new for the last poll.`;
+}
