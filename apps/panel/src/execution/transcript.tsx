@@ -56,7 +56,7 @@ function Step({
 function Folded({ name, text }: { name: string; text: string }): ReactElement {
   // The host's tags say whom a text is from, which the timeline has already shown.
   const gist = text
-    .replace(/^<\/?(host|message|thread|post|summary|job)\b.*>$/gm, '')
+    .replace(/^<\/?(host|message|thread|post|summary|job)\b.*>$|^<!--.*-->$/gm, '')
     .trim()
     .slice(0, 200);
   return (

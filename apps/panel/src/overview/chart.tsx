@@ -8,7 +8,9 @@ import { language } from '../language/language.js';
 import { term, toneOf, valuesOf } from '../language/terms.js';
 
 const PLAIN = {
-  h: 140,
+  h: 170,
+  withLegend: true,
+  legendProps: { verticalAlign: 'bottom' },
   dataKey: 'label',
   tickLine: 'none',
   strokeDasharray: 0,
@@ -48,6 +50,7 @@ export default function Chart({
     return (
       <CompositeChart
         {...PLAIN}
+
         data={hours}
         yAxisProps={WHOLE}
         curveType="step"
@@ -78,6 +81,7 @@ export default function Chart({
   return (
     <BarChart
       {...PLAIN}
+
       data={days}
       series={[{ name: 'cost', label: t('Spend'), color: 'indigo.5' }]}
       valueFormatter={dollars}

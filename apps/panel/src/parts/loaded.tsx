@@ -57,7 +57,7 @@ export function Rows<Item>({ list, empty, children }: RowsProps<Item>): ReactEle
     <Loaded view={list}>
       {({ pages }) => {
         const items = pages.flatMap((page) => page.items);
-        const total = `${whole(pages[0]?.total ?? 0)}${pages[0]?.totalIsExact ? '' : '+'}`;
+        const total = `${whole(Math.max(items.length, pages[0]?.total ?? 0))}${pages[0]?.totalIsExact ? '' : '+'}`;
         if (items.length === 0) return <Empty>{empty}</Empty>;
         return (
           <Stack gap={8}>

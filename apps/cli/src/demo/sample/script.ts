@@ -7,11 +7,11 @@ const CASES = [...BRIEF, ...LONG];
 /** Plays the sample's cases, and leaves everything else to the demo's usual script. */
 export async function sampleScript(chat: Chat): Promise<Reply> {
   if (chat.asker === 'router') {
-    const said = messagesIn(chat.inputs.at(-1) ?? '').map(({ text }) => text);
+    const said = messagesIn(chat.news).map(({ text }) => text);
     const asked = CASES.find(({ request }) => said.some((text) => text.includes(request)));
     if (asked) return acceptance(asked);
     const reply = demoScript(chat);
-    const [, title] = UNASKED.find(([, , body]) => said.includes(body)) ?? [];
+    const [, title] = UNASKED.find(([, , body]) => chat.news.includes(body)) ?? [];
     const assessment = reply.calls?.[0]?.input;
     return title && assessment?.action === 'accept'
       ? call('assess', { ...assessment, title, scope: title, reason: 'It asks for a text fix.' })

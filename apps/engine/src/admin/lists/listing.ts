@@ -2,14 +2,22 @@ import { z } from 'zod';
 import { text, type Page, type TimedQuery } from '#contracts';
 import { isTalliedSince, row, rows, tally, type Db, type Tallied } from '#store';
 import { wrongFields } from '../refusals.js';
+import {
+  anyOf,
+  containing,
+  isIndexable,
+  MOST_SCANNED,
+  patternOf,
+  type Match,
+  type TextMatch,
+} from './match.js';
 
-/** A search counts no further, since a common word is in a fixed share of all history. */
+/** A list that no tally or index can count is counted no further. */
 const MOST_COUNTED = 1000;
-/** How many of the newest rows are searched for what no index can find, such as one letter. */
-const MOST_SCANNED = 10_000;
-
-const WIDE = /[\u2e80-\u{10ffff}]/u;
-const TRIGRAM = /[\p{L}\p{N}]{3}/u;
+/** A search first tries this many of the newest rows, to learn how common its words are. */
+const SAMPLED = 2000;
+/** An index gives every match before the newest can be picked. A page of a common word is nearer than this. */
+const NEAR = 20_000;
 
 const IDS = {
   text,
@@ -19,6 +27,13 @@ const IDS = {
 
 interface Row {
   id: string | number;
+}
+
+type Count = Pick<Page<never>, 'total' | 'totalIsExact'>;
+
+interface Position {
+  at: string;
+  key: string;
 }
 
 /** Gives the rows with these ids, in any order. */
@@ -39,7 +54,7 @@ export class Listing {
   private readonly parameters: unknown[] = [];
   private kinds: readonly string[] | undefined;
   private counting: 'tallies' | 'all' | 'some';
-  private scanned = false;
+  private match: TextMatch | undefined;
 
   constructor(
     private readonly listed: Listed,
@@ -84,43 +99,34 @@ export class Listing {
   }
 
   /** Keeps the rows that meet any of the conditions that `q` is turned into. */
-  searching(conditions: (q: string, listing: this) => string[]): this {
+  searching(matches: (q: string, listing: this) => Match[]): this {
     const { q } = this.query;
-    return q ? this.where(conditions(q, this).join(' OR '), { counting: 'some' }) : this;
+    if (!q) return this;
+    const match = anyOf(matches(q, this));
+    if (typeof match === 'string') return this.where(match, { counting: 'some' });
+    this.match = match;
+    return this;
   }
 
-  /** The condition that a column with search indexes contains `q`, in the form that uses them. */
-  contains(column: string, q: string, { table, time } = this.listed): string {
-    const like = `${column} ILIKE ${this.bind(patternOf(q))}`;
-    if (WIDE.test(q)) {
-      // The concatenation hides the column from the trigram index, which would be read whole.
-      return `(${like.replace(column, `${column} || ''`)} AND ${column} ~ '[^\\u0001-\\u2e7f]'
-               AND wide_grams(${column}) @> wide_grams(${this.bind(q)}))`;
-    }
-    if (TRIGRAM.test(q)) return like;
-    this.scanned = true;
-    return `(${like.replace(column, `${column} || ''`)} AND ${time} >= coalesce(
-              (SELECT ${time} FROM ${table} ORDER BY 1 DESC OFFSET ${MOST_SCANNED} LIMIT 1), '-infinity'))`;
+  contains(column: string, q: string, listed = this.listed): TextMatch {
+    return containing({ ...listed, column }, q, this.bind(patternOf(q)));
   }
 
   /** The first page's items, uncounted. */
   async first<Item extends Row>(db: Db, load: Load<Item>): Promise<Item[]> {
-    return inOrder(await this.positions(db, this.query.limit), load);
+    return inOrder((await this.find(db, this.query.limit)).positions, load);
   }
 
   async page<Item extends Row>(db: Db, load: Load<Item>): Promise<Page<Item>> {
     const { limit, cursor } = this.query;
-    const found = await this.positions(db, limit + 1);
-    const shown = found.slice(0, limit);
-    const more = found.length > limit;
-    const total = !cursor && !more ? shown.length : await this.total(db);
-    const capped = this.counting === 'some' && total > MOST_COUNTED;
+    const { positions, count } = await this.find(db, limit + 1);
+    const shown = positions.slice(0, limit);
+    const more = positions.length > limit;
 
     const last = shown.at(-1);
     return {
       items: await inOrder(shown, load),
-      total: capped ? MOST_COUNTED : total,
-      totalIsExact: !capped && !(this.scanned && (await this.outgrewScan(db))),
+      ...(count ?? (await this.count(db, !cursor && !more ? shown.length : undefined))),
       nextCursor:
         more && last
           ? Buffer.from(JSON.stringify([last.at, last.key])).toString('base64url')
@@ -128,6 +134,7 @@ export class Listing {
     };
   }
 
+  /** Of a list that is not searched by text. */
   async total(db: Db): Promise<number> {
     const { since } = this.query;
     if (this.counting === 'tallies') {
@@ -135,29 +142,60 @@ export class Listing {
       return tally(db, this.listed.table as Tallied, { kinds: this.kinds, since: from });
     }
     const most = this.counting === 'some' ? MOST_COUNTED + 1 : 'ALL';
-    const sql = `SELECT count(*)::integer AS total FROM (SELECT ${this.from} LIMIT ${most}) counted`;
+    const sql = `SELECT count(*)::integer AS total FROM (SELECT FROM ${this.filtered} LIMIT ${most}) counted`;
     return (await row<{ total: number }>(db, sql, this.parameters)).total;
   }
 
-  private get from(): string {
-    return `FROM ${this.listed.table} WHERE ${this.conditions.join(' AND ')}`;
+  private async count(db: Db, known: number | undefined): Promise<Count> {
+    const total = known ?? (await this.total(db));
+    const capped = this.counting === 'some' && total > MOST_COUNTED;
+    return { total: capped ? MOST_COUNTED : total, totalIsExact: !capped };
   }
 
-  private positions(db: Db, most: number): Promise<{ at: string; key: string }[]> {
-    const { time, id } = this.listed;
-    const position = this.query.cursor ? readCursor(this.query.cursor, IDS[id]) : [];
+  /** A search by text learns its count on the way. */
+  private async find(db: Db, most: number): Promise<{ positions: Position[]; count?: Count }> {
+    const { table, time, id } = this.listed;
+    const { cursor, q = '' } = this.query;
+    const position = cursor ? readCursor(cursor, IDS[id]) : [];
     const next = this.parameters.length + 1;
-    const before = position.length > 0 ? `AND (${time}, id) < ($${next}, $${next + 1})` : '';
-    return rows(
+    const before = cursor ? `(${time}, id) < ($${next}, $${next + 1})` : 'true';
+    const select = <More>(source: string, more = ''): Promise<(Position & More)[]> =>
+      rows(
+        db,
+        `SELECT to_json(${time}) AS at, id::text AS key ${more} FROM ${source} ${this.newest(most)}`,
+        [...this.parameters, ...position],
+      );
+    if (!this.match) return { positions: await select(`${this.filtered} AND ${before}`) };
+
+    // The planner cannot tell how common a word is, least of all a Chinese one, so a sample decides.
+    const { scanned, indexed } = this.match;
+    const among = (rowCount: number, bound: string): string =>
+      `(SELECT * FROM ${this.filtered} AND ${bound} ${this.newest(rowCount)}) ${table}`;
+    const { seen, hits } = await row<{ seen: number; hits: number }>(
       db,
-      `SELECT to_json(${time}) AS at, id::text AS key ${this.from} ${before}
-       ORDER BY ${time} DESC, id DESC LIMIT ${most}`,
-      [...this.parameters, ...position],
+      `SELECT count(*)::integer AS seen, count(*) FILTER (WHERE ${scanned})::integer AS hits
+       FROM ${among(SAMPLED, 'true')}`,
+      this.parameters,
     );
+    const sawAll = seen < SAMPLED;
+    if (sawAll || hits / SAMPLED >= most / NEAR) {
+      const positions = await select(`${among(NEAR, before)} WHERE ${scanned}`);
+      const count = { total: Math.max(hits, positions.length), totalIsExact: sawAll };
+      if (sawAll || positions.length === most) return { positions, count };
+    }
+
+    const all = `SELECT id, ${time}, count(*) OVER ()::integer AS total FROM ${this.filtered} AND ${indexed}`;
+    const positions = await select<{ total: number }>(`(${all}) found WHERE ${before}`, ', total');
+    const totalIsExact = isIndexable(q) || (await tally(db, table as Tallied, {})) <= MOST_SCANNED;
+    return { positions, count: { total: positions[0]?.total ?? 0, totalIsExact } };
   }
 
-  private async outgrewScan(db: Db): Promise<boolean> {
-    return (await tally(db, this.listed.table as Tallied, {})) > MOST_SCANNED;
+  private get filtered(): string {
+    return `${this.listed.table} WHERE ${this.conditions.join(' AND ')}`;
+  }
+
+  private newest(most: number): string {
+    return `ORDER BY ${this.listed.time} DESC, id DESC LIMIT ${most}`;
   }
 }
 
@@ -168,10 +206,6 @@ async function inOrder<Item extends Row>(
   const loaded = found.length > 0 ? await load(found.map(({ key }) => key)) : [];
   const byId = new Map(loaded.map((item) => [String(item.id), item]));
   return found.flatMap(({ key }) => byId.get(key) ?? []);
-}
-
-export function patternOf(q: string): string {
-  return `%${q.replace(/[\\%_]/g, '\\$&')}%`;
 }
 
 function readCursor(cursor: string, id: z.ZodType<string>): string[] {

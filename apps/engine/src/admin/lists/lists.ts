@@ -9,6 +9,7 @@ import {
 } from '#contracts';
 import { STAGE_LABELS } from '#domain';
 import { Listing, type Listed } from './listing.js';
+import { anyOf, type Match } from './match.js';
 import { referenceIn, type Reference } from './reference.js';
 
 // What each list's filters mean. The Overview counts through these too, so the two cannot disagree.
@@ -57,7 +58,7 @@ export function threadList(query: ListQuery): Listing {
     const reference = referenceIn(q);
     if (reference) return [referredThread(reference, list)];
     if (isLink(q)) return [`url = ${list.bind(q)}`];
-    return [list.contains('title', q), `id = ${list.bind(q)}`];
+    return [list.contains('title', q), ...(mayBeId(q) ? [`id = ${list.bind(q)}`] : [])];
   });
 }
 
@@ -82,11 +83,15 @@ export function ticketList(query: TicketsQuery): Listing {
 }
 
 export function evalList(query: EvalsQuery): Listing {
-  return new Listing(EVALS, query)
-    .ofKind(query.result)
-    .searching((q, list) => [
-      `id IN (SELECT eval_id FROM triggers WHERE ${matchingTriggers(q, list).join(' OR ')})`,
-    ]);
+  return new Listing(EVALS, query).ofKind(query.result).searching((q, list) => {
+    const match = anyOf(matchingTriggers(q, list));
+    const judging = (condition: string): string =>
+      `id = ANY (ARRAY(SELECT eval_id FROM triggers WHERE eval_id IS NOT NULL AND ${condition}))`;
+    if (typeof match === 'string') return [judging(match)];
+    // The OFFSET keeps this a look-up for each Eval, rather than a join with every Trigger.
+    const scanned = `evals.id IN (SELECT eval_id FROM triggers WHERE id = ANY (evals.trigger_ids) AND ${match.scanned} OFFSET 0)`;
+    return [{ indexed: judging(match.indexed), scanned }];
+  });
 }
 
 export function messageList(query: MessagesQuery): Listing {
@@ -114,7 +119,7 @@ export function auditList(query: AuditQuery): Listing {
 }
 
 /** By link, by our id, by the platform's id (the end of ours), or by text. */
-function matchingTriggers(q: string, list: Listing): string[] {
+function matchingTriggers(q: string, list: Listing): Match[] {
   const platformId = (id: string): string => `split_part(id, ':', -1) = ${list.bind(id)}`;
   const reference = referenceIn(q);
   if (reference) {
@@ -122,8 +127,8 @@ function matchingTriggers(q: string, list: Listing): string[] {
     return [reference.post ? `${inThread} AND ${platformId(reference.post)}` : inThread];
   }
   if (isLink(q)) return [`url = ${list.bind(q)}`];
-  const byText = [list.contains('text', q, TRIGGERS), `id = ${list.bind(q)}`];
-  return /^[\w-]*[\d_][\w-]*$/.test(q) ? [...byText, platformId(q)] : byText;
+  const byText = list.contains('text', q, TRIGGERS);
+  return mayBeId(q) ? [byText, `id = ${list.bind(q)}`, platformId(q)] : [byText];
 }
 
 function referredThread({ repository, number }: Reference, list: Listing): string {
@@ -131,6 +136,11 @@ function referredThread({ repository, number }: Reference, list: Listing): strin
   return repository
     ? `${numbered} AND lower(repository) = lower(${list.bind(repository)})`
     : numbered;
+}
+
+/** A plain word is not looked for as an id: beside an OR, Postgres works the text's keys out again for each row. */
+function mayBeId(q: string): boolean {
+  return /^\S+$/.test(q) && /[\d_:]/.test(q);
 }
 
 function isLink(q: string): boolean {

@@ -1,7 +1,7 @@
 import type { HistoryEntry, Page, TranscriptQuery, transcriptEntryView } from '#contracts';
 import { executorSessionId, row, rows, type Db } from '#store';
 import type { View } from '../described.js';
-import { patternOf } from '../lists/listing.js';
+import { patternOf } from '../lists/match.js';
 
 /** Oldest first, unlike the other lists. A cursor is the number of the last entry that was read. */
 export async function transcriptPage(

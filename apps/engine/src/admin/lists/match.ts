@@ -1,0 +1,48 @@
+/** How many of the newest rows are searched for what no index can find, such as one letter. */
+export const MOST_SCANNED = 10_000;
+
+const WIDE = /[\u2e80-\u{10ffff}]/u;
+const TRIGRAM = /[\p{L}\p{N}]{3}/u;
+
+/** One condition on text in two forms. They take the same parameters. */
+export interface TextMatch {
+  /** For a rare word: an index finds every row that has it. */
+  indexed: string;
+  /** For a common one: it is tried on each row, and uses no index. */
+  scanned: string;
+}
+
+export type Match = string | TextMatch;
+
+export function patternOf(q: string): string {
+  return `%${q.replace(/[\\%_]/g, '\\$&')}%`;
+}
+
+export function isIndexable(q: string): boolean {
+  return WIDE.test(q) || TRIGRAM.test(q);
+}
+
+/** That a column with search indexes contains `q`, whose pattern is the parameter `pattern`. */
+export function containing(
+  { table, time, column }: { table: string; time: string; column: string },
+  q: string,
+  pattern: string,
+): TextMatch {
+  // The concatenation hides the column from the trigram index.
+  const scanned = `${column} || '' ILIKE ${pattern}`;
+  const newest = `SELECT id, ${column} FROM ${table} ORDER BY ${time} DESC, id DESC LIMIT ${MOST_SCANNED}`;
+  const indexed = WIDE.test(q)
+    ? `(${scanned} AND ${column} ~ '[^\\u0001-\\u2e7f]' AND wide_grams(${column}) @> wide_grams(${pattern}))`
+    : TRIGRAM.test(q)
+      ? `${column} ILIKE ${pattern}`
+      : `id = ANY (ARRAY(SELECT id FROM (${newest}) newest WHERE ${scanned}))`;
+  return { indexed, scanned };
+}
+
+export function anyOf(matches: Match[]): Match {
+  const joined = (form: keyof TextMatch): string =>
+    `(${matches.map((match) => (typeof match === 'string' ? match : match[form])).join(' OR ')})`;
+  return matches.every((match) => typeof match === 'string')
+    ? joined('indexed')
+    : { indexed: joined('indexed'), scanned: joined('scanned') };
+}
