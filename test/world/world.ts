@@ -137,6 +137,7 @@ export async function startWorld({
         SUPERAGENT_REPLICA: replica,
         SUPERAGENT_STATE_DIR: join(stores.directory, replica),
         SUPERAGENT_SWEEP_MS: '3600000',
+        SUPERAGENT_DRAIN_MS: '50',
         ...inject('bubblewrap'),
         ...outside.env,
         ...env,

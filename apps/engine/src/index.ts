@@ -22,6 +22,7 @@ import { Unsubscribe } from './follow-ups/unsubscribe.js';
 import { EventFailures } from './intake/event-failures.js';
 import { EventsProcessor } from './intake/events.processor.js';
 import { Intake } from './intake/intake.js';
+import { Retention } from './retention/retention.js';
 import { PolicyChanges } from './settings/policy-changes.js';
 import { SaveSettings } from './settings/save-settings.js';
 import { Grants } from './slots/grants.js';
@@ -52,7 +53,7 @@ export function start(config: EngineConfig): Promise<RunningService> {
       providers: [
         { provide: ENGINE_CONFIG, useValue: config },
         { provide: Platforms, useValue: platforms },
-        ...[Transactions, Dispatcher, Sweep, Grants, LostReplicas],
+        ...[Transactions, Dispatcher, Sweep, Grants, LostReplicas, Retention],
         ...[EventsProcessor, Intake, EventFailures],
         ...[Mandates, PolicyChanges, Pauses, EvaluateAgain, Unsubscribe],
         ...[CommandsProcessor, ...Object.values(HANDLERS)],

@@ -11,6 +11,7 @@ export interface ExecutorPoolConfig extends ServiceConfig, PlatformsConfig, Mode
   /** It runs only the repositories that are pinned to this. Null for those that are not pinned. */
   pool: string | null;
   leaseMs: number;
+  drainMs: number;
   sandbox: SandboxChoice['wanted'];
   bubblewrap: string;
   sidecarSocket: string;

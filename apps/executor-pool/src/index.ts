@@ -25,6 +25,7 @@ import { Budgets } from './session/budgets.js';
 import { Providers } from './session/providers.js';
 import { Sessions } from './session/sessions.js';
 import { Enclosures } from './workspaces/enclosures.js';
+import { OldDirectories } from './workspaces/old-directories.js';
 import { Origins } from './workspaces/origins.js';
 import { Preparation } from './workspaces/preparation.js';
 import { openSandbox } from './workspaces/sandbox.js';
@@ -39,6 +40,7 @@ export function configure(env: NodeJS.ProcessEnv): ExecutorPoolConfig {
   const own = {
     ...{ model, modelUrl, modelKey, anthropicUrl, anthropicKey },
     ...{ stateDirectory, replica, pool, leaseMs, sandbox, bubblewrap, sidecarSocket },
+    drainMs: VARIABLES.drainMs,
   };
   const config = {
     ...readServiceEnvironment(env, { ...own, port: port('SUPERAGENT_PORT', 8422) }),
@@ -68,7 +70,8 @@ export function start(config: ExecutorPoolConfig): Promise<RunningService> {
         { provide: CommandClient, useValue: commands },
         { provide: EffectWorkers, useValue: workers },
         ...[Replica, Lease, Sessions, Budgets, Providers, Router, Sittings],
-        ...[Executors, Launcher, Backgrounds, Workspaces, Preparation, Enclosures, Origins],
+        ...[Executors, Launcher, Backgrounds],
+        ...[Workspaces, Preparation, Enclosures, Origins, OldDirectories],
       ],
     };
   });

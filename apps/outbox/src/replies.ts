@@ -11,6 +11,8 @@ import { readSettings, TABLES } from '#store';
 
 const CONVERSATIONS_AT_ONCE = 8;
 const SOURCE_PAUSED = new Later(1000);
+/** GitHub goes on with a request whose sender has hung up, for ten seconds at most. */
+const WRITE_MS = 10_000;
 
 @Injectable()
 export class Replies implements OnApplicationBootstrap, BeforeApplicationShutdown {
@@ -22,7 +24,11 @@ export class Replies implements OnApplicationBootstrap, BeforeApplicationShutdow
   ) {}
 
   onApplicationBootstrap(): void {
-    this.workers.consume('reply', { concurrency: CONVERSATIONS_AT_ONCE }, (run) => this.send(run));
+    this.workers.consume(
+      'reply',
+      { concurrency: CONVERSATIONS_AT_ONCE, lingersMs: WRITE_MS },
+      (run) => this.send(run),
+    );
   }
 
   beforeApplicationShutdown(): Promise<void> {

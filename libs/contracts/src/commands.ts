@@ -106,6 +106,7 @@ export const COMMANDS = {
     how: z.enum(['fully', 'for-context', 'not']),
   }),
   'ticket.hand-back': z.object({ ...fenced, triggerId: text }),
+  'ticket.lost': z.object({ ...fenced, planned: z.boolean() }),
   'ticket.pushing': z.object({ ...fenced, commit: text }),
   'ticket.reply': z.object({ ...fenced, triggerId: text, text: words }),
   'ticket.report': z.object({

@@ -29,6 +29,8 @@ export interface Consuming {
   concurrency: number;
   /** Consume this replica's own queue of the kind. */
   replica?: string;
+  /** How long an action that was cut off may still take effect outside. Its next try waits that long. */
+  lingersMs?: number;
 }
 
 /** Gives every kind of Effect its claim, generation check, `Later`, backoff and result command. */
@@ -41,13 +43,13 @@ export class EffectWorkers {
 
   consume<Kind extends EffectKind>(
     kind: Kind,
-    { concurrency, replica }: Consuming,
+    { concurrency, replica, lingersMs = 0 }: Consuming,
     action: EffectAction<Kind>,
   ): Worker {
     const { queues, log } = this.using;
     const worker = new Worker(
       effectQueue(kind, replica ?? null),
-      (job, token) => this.process(job, token, action),
+      (job, token) => this.process(job, token, (data) => this.attempt(data, action, lingersMs)),
       {
         ...WORKER_OPTIONS,
         connection: queues.connection,
@@ -74,15 +76,15 @@ export class EffectWorkers {
     await Promise.all(this.workers.map((worker) => worker.close(!this.using.queues.reachable)));
   }
 
-  private async process<Kind extends EffectKind>(
+  private async process(
     job: Job,
     token: string | undefined,
-    action: EffectAction<Kind>,
+    begin: (data: EffectJob) => Promise<Done | Later>,
   ): Promise<void> {
     const parsed = effectJob.safeParse(job.data);
     if (!parsed.success || this.stopping.signal.aborted) return later(job, token);
 
-    const attempt = this.attempt(parsed.data, action);
+    const attempt = begin(parsed.data);
     this.running.add(attempt);
     const result = await attempt.finally(() => this.running.delete(attempt));
     return result instanceof Later ? later(job, token, result.ms) : result.holdUntil;
@@ -91,6 +93,7 @@ export class EffectWorkers {
   private async attempt<Kind extends EffectKind>(
     { effectId, generation }: EffectJob,
     action: EffectAction<Kind>,
+    lingersMs: number,
   ): Promise<Done | Later> {
     const { db, claimMs } = this.using;
     const claim = randomUUID();
@@ -110,7 +113,7 @@ export class EffectWorkers {
       result = await action({ ...run, effect: claimed as Effect<Kind> });
     } catch (error) {
       if (!run.signal.aborted) return await this.fail(run, generation, error);
-      result = new Later(0);
+      result = new Later(lingersMs);
     }
     return result instanceof Later
       ? await this.postpone(run, generation, result)
@@ -157,7 +160,7 @@ export class EffectWorkers {
     generation: number,
     wait: Later,
   ): Promise<Done | Later> {
-    const current = await releaseClaim(this.using.db, claim);
+    const current = await releaseClaim(this.using.db, claim, wait.ms);
     if (current === generation) return wait;
     // The newer generation got no job while the claim was held.
     if (current !== null)

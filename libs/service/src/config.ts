@@ -99,6 +99,11 @@ export const VARIABLES = {
     schema: milliseconds.default(15_000),
     fix: 'a number of milliseconds, at least 50',
   },
+  drainMs: {
+    name: 'SUPERAGENT_DRAIN_MS',
+    schema: milliseconds.max(10_000).default(10_000),
+    fix: 'a number of milliseconds, from 50 to 10000',
+  },
   sandbox: {
     name: 'SUPERAGENT_SANDBOX',
     schema: z.enum(['auto', 'bubblewrap', 'sidecar', 'none']).default('auto'),

@@ -28,6 +28,8 @@ export interface PullRequestDraft {
   base: string;
   title: string;
   body: string;
+  /** Whether a pull request from the branch that is no longer open was for this very work. */
+  wasDeliveredBy: (closed: PullRequestThread) => Promise<boolean>;
 }
 
 export interface AutoMerge {
@@ -59,7 +61,7 @@ export interface PullRequests {
   readCi(repository: string, number: number): Promise<CiReport>;
   /** Names the failed checks that now run again: not every CI can be asked. Throws if `head` is not the head. */
   rerunFailed(repository: string, number: number, head: string): Promise<string[]>;
-  /** Adopts and updates the branch's open pull request if it has one, so it is safe to repeat. */
+  /** Safe to repeat: it updates the branch's open pull request, or gives the closed one that had this work. */
   ensureOpen(draft: PullRequestDraft): Promise<PullRequestThread>;
   /** Asks only someone who has not reviewed yet. False if they cannot be asked. */
   ensureReviewRequested(repository: string, number: number, reviewer: string): Promise<boolean>;

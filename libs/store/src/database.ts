@@ -15,6 +15,8 @@ export async function openDatabase(url: string): Promise<DataSource> {
     installExtensions: false,
     poolSize: 10,
     connectTimeoutMS: 10_000,
+    // Otherwise a query to a server that has vanished, as in a failover, waits for ever.
+    extra: { keepAlive: true, keepAliveInitialDelayMillis: 10_000 },
     // An idle connection that breaks is replaced; the next query reports an outage if there is one.
     poolErrorHandler: () => undefined,
   });
@@ -51,7 +53,9 @@ export function isDeadlock(error: unknown): boolean {
 
 export function isStoreOutage(error: unknown): boolean {
   return (
-    /^(08|53|57P|ECONN|ETIMEDOUT|EPIPE|ENOTFOUND|EAI_AGAIN)/.test(codeOf(error)) ||
+    /^(08|53|57P|25P03|EHOSTUNREACH|ENETUNREACH|ECONN|ETIMEDOUT|EPIPE|ENOTFOUND|EAI_AGAIN)/.test(
+      codeOf(error),
+    ) ||
     /Connection terminated|timeout exceeded when trying to connect|not queryable|Query runner already released/.test(
       messageOf(error),
     )

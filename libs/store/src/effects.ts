@@ -102,11 +102,12 @@ export async function renewClaim(db: Db, claim: string, ms: number): Promise<boo
 }
 
 /** Gives the Effect's generation, which has moved on if it was updated under the claim. */
-export async function releaseClaim(db: Db, claim: string): Promise<number | null> {
+export async function releaseClaim(db: Db, claim: string, dueInMs: number): Promise<number | null> {
   const [released] = await rows<{ generation: number }>(
     db,
-    `UPDATE effects SET claim = NULL, claim_expires_at = NULL WHERE claim = $1 RETURNING generation`,
-    [claim],
+    `UPDATE effects SET claim = NULL, claim_expires_at = NULL, due_at = now() + $2 * interval '1 ms'
+     WHERE claim = $1 RETURNING generation`,
+    [claim, dueInMs],
   );
   return released?.generation ?? null;
 }

@@ -1,5 +1,6 @@
 /** The Postgres schema, and the queries that more than one service runs. */
 export * from './checkpoints.js';
+export * from './commands.js';
 export * from './database.js';
 export * from './effects.js';
 export * from './events.js';

@@ -52,8 +52,29 @@ export async function drainLease(db: Db, lease: string): Promise<void> {
   await db.query(`UPDATE replicas SET draining = true WHERE lease = $1`, [lease]);
 }
 
-export async function endLease(db: Db, lease: string): Promise<void> {
-  await db.query(`UPDATE replicas SET expires_at = now() WHERE lease = $1`, [lease]);
+/** Only a replica that is alive can give a lease up, so its Tickets are not charged with a crash. */
+export async function endLeases(db: Db, leases: string[]): Promise<void> {
+  await db.query(
+    `UPDATE replicas SET draining = true, expires_at = least(expires_at, now()) WHERE lease = ANY ($1)`,
+    [leases],
+  );
+}
+
+export interface HeldEpoch {
+  ticketId: number;
+  epoch: number;
+  /** No launch is to come, so it must have an Executor. */
+  launched: boolean;
+}
+
+export function epochsOf(db: Db, lease: string): Promise<HeldEpoch[]> {
+  return rows(
+    db,
+    `SELECT id AS "ticketId", epoch, NOT EXISTS (
+       SELECT FROM effects WHERE kind = 'launch' AND "group" = t.id::text AND parked_at IS NULL) AS launched
+     FROM tickets t WHERE slot = 'held' AND lease = $1`,
+    [lease],
+  );
 }
 
 export function liveHosts(db: Db): Promise<(Host & { sandbox: string })[]> {

@@ -3,7 +3,7 @@ import type { Mirror, Remote } from './mirror.js';
 import { isObjectId, lines, LIST_REFS, parseRefs, trackingRef } from './refs.js';
 
 const LARGEST_PUSH_MB = 256;
-const LARGEST_SNAPSHOT_MB = 32;
+export const LARGEST_SNAPSHOT_MB = 32;
 /** Under `refs/worktree/`, so that Tickets which are worktrees of one clone each have their own. */
 const SNAPSHOT_REF = 'refs/worktree/checkpoint';
 
@@ -158,6 +158,12 @@ export class Checkout {
     );
   }
 
+  /** Whether `commit` has all of HEAD's commits. False if it is not known here. */
+  async isWithin(commit: string, signal: AbortSignal): Promise<boolean> {
+    const script = '! git merge-base --is-ancestor HEAD "$1" 2>/dev/null || echo yes';
+    return isObjectId(commit) && (await this.directory.text(script, [commit], signal)) === 'yes';
+  }
+
   /** Tracked files with changes that are in no commit, as `git status` lists them. */
   uncommittedChanges(signal: AbortSignal): Promise<string> {
     return this.directory.text(
@@ -167,18 +173,29 @@ export class Checkout {
     );
   }
 
-  /** Touches neither the index nor the working tree. Ignored files are left out. Null with no HEAD. */
-  async snapshot(signal: AbortSignal): Promise<Snapshot | null> {
+  /** A git that was killed leaves locks that stop every later one. Only for when nothing runs here. */
+  async unlock(signal: AbortSignal): Promise<void> {
+    const script = `folder=$(git rev-parse --absolute-git-dir) || exit 0
+      find "$folder" -name objects -prune -o -type f -name '*.lock' -exec rm -f -- {} +`;
+    await this.directory.text(script, [], signal);
+  }
+
+  /**
+   * Touches neither the index nor the working tree, and leaves out ignored files. Its date is fixed,
+   * so the same work gives the same commit. Null if that is `known`, or there is no HEAD.
+   */
+  async snapshot(known: string | null, signal: AbortSignal): Promise<Snapshot | null> {
     const commit = await this.directory.text(
       `${UNLESS_EMPTY} index=$(git rev-parse --absolute-git-dir)/index
        export GIT_INDEX_FILE="$index.checkpoint"; rm -f "$GIT_INDEX_FILE" "$GIT_INDEX_FILE.lock"
        [ ! -f "$index" ] || cp -p "$index" "$GIT_INDEX_FILE"
+       export GIT_AUTHOR_DATE='@0 +0000' GIT_COMMITTER_DATE='@0 +0000'
        git add --all; commit=$(git commit-tree --no-gpg-sign -p HEAD -m checkpoint "$(git write-tree)")
        git update-ref "$1" "$commit"; echo "$commit"`,
       [SNAPSHOT_REF],
       signal,
     );
-    return isObjectId(commit)
+    return isObjectId(commit) && commit !== known
       ? { commit, bundle: await this.bundle(SNAPSHOT_REF, LARGEST_SNAPSHOT_MB, signal) }
       : null;
   }

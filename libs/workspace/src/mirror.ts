@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
-import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { glob, mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { execa } from 'execa';
@@ -47,6 +47,8 @@ interface GitCall {
 export class Mirror {
   private readonly oneAtATime = pLimit(1);
 
+  private tidied = false;
+
   constructor(private readonly path: string) {}
 
   /** Fetches, and gives the refs with a bundle of what a receiver that has `have` lacks of them. */
@@ -59,6 +61,7 @@ export class Mirror {
     // No sandbox runs under this lock, so no Ticket can hold up another's.
     return this.oneAtATime(async () => {
       await mkdir(this.path, { recursive: true });
+      if (!this.tidied) await this.tidy();
       await this.git(['init', '--quiet', '--bare'], { signal });
       const refspecs = ['refs/heads/*', 'refs/tags/*', ...extraRefs].map((ref) => `+${ref}:${ref}`);
       await this.git(['fetch', '--quiet', '--prune', '--', remote.url, ...refspecs], {
@@ -194,6 +197,13 @@ export class Mirror {
       if (error instanceof GitError && error.message.includes('empty bundle')) return false;
       throw error;
     }
+  }
+
+  /** A replica that was killed leaves bundles, and locks that would stop every later fetch. */
+  private async tidy(): Promise<void> {
+    for await (const left of glob(['*.{lock,bundle}', 'refs/**/*.lock'], { cwd: this.path }))
+      await rm(join(this.path, left), { force: true });
+    this.tidied = true;
   }
 
   private bundleFile(): string {

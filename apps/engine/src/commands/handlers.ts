@@ -13,6 +13,7 @@ import { PullRequestOpened } from '../pull-requests/pull-request-opened.js';
 import { Pushing } from '../pull-requests/pushing.js';
 import { RerunningCi } from '../pull-requests/rerunning-ci.js';
 import { ReplicasChanged } from '../slots/replicas-changed.js';
+import { TicketLost } from '../slots/ticket-lost.js';
 import { Report } from '../tickets/report.js';
 import { Stop } from '../tickets/stop.js';
 import { SubagentDone } from '../tickets/subagent-done.js';
@@ -31,6 +32,7 @@ export const HANDLERS: { [Name in CommandName]: Type<Handler<Name>> } = {
   'ticket.due': TicketDue,
   'ticket.follow': Follow,
   'ticket.hand-back': HandBack,
+  'ticket.lost': TicketLost,
   'ticket.pushing': Pushing,
   'ticket.reply': Reply,
   'ticket.report': Report,

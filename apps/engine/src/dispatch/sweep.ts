@@ -49,11 +49,12 @@ export class Sweep implements OnApplicationBootstrap, BeforeApplicationShutdown 
   }
 
   private async round(): Promise<void> {
+    // First, because it has to know of every round that finds Postgres away.
+    await this.lostReplicas.recover();
     const db = this.database.manager;
     for (const id of await dueEvents(db, BATCH)) this.queues.addEvent(id);
     for (const head of await dueHeads(db, EFFECT_KINDS, BATCH)) this.queues.addEffect(head);
     this.grants.request();
-    await this.lostReplicas.recover();
 
     const due = await rows<{ ticketId: number }>(
       db,

@@ -1,23 +1,43 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
 import { holdsEpoch, recover } from '#domain';
-import { rows } from '#store';
+import { isStoreOutage, row, rows } from '#store';
 import { Transactions } from '../transactions/transactions.js';
 
 /** Takes back the slots of replicas whose lease has ended. */
 @Injectable()
 export class LostReplicas {
+  /** When this engine last found Postgres back, on Postgres's clock. */
+  private backAt: Date | null = null;
+  private cutOff = false;
+
   constructor(
     private readonly database: DataSource,
     private readonly transactions: Transactions,
   ) {}
 
   async recover(): Promise<void> {
-    const db = this.database.manager;
+    try {
+      if (this.cutOff)
+        this.backAt = (await row<{ now: Date }>(this.database.manager, 'SELECT now()')).now;
+      this.cutOff = false;
+      await this.recoverStranded();
+      await this.forgetGone();
+    } catch (error) {
+      this.cutOff ||= isStoreOutage(error);
+      throw error;
+    }
+  }
+
+  /** A lease that ran out while Postgres was away could not have been renewed, so that is no crash. */
+  private async recoverStranded(): Promise<void> {
     const stranded = await rows<{ id: number; epoch: number; planned: boolean }>(
-      db,
-      `SELECT t.id, t.epoch, coalesce(r.draining, false) AS planned FROM tickets t LEFT JOIN replicas r USING (lease)
+      this.database.manager,
+      `SELECT t.id, t.epoch,
+              coalesce(r.draining OR r.expires_at < greatest(pg_postmaster_start_time(), $1), false) AS planned
+       FROM tickets t LEFT JOIN replicas r USING (lease)
        WHERE t.slot = 'held' AND (r.expires_at > now()) IS NOT TRUE ORDER BY t.id`,
+      [this.backAt],
     );
     for (const { id, epoch, planned } of stranded) {
       await this.transactions.run({ actor: 'engine', action: 'ticket.recover' }, async (tx) => {
@@ -26,11 +46,13 @@ export class LostReplicas {
           await tx.save(recover(state, { planned }, tx.now));
       });
     }
+  }
 
-    // A replica that never returns leaves its row, and perhaps word of a stop that it never heard.
-    await db.query(
-      `WITH gone AS (DELETE FROM replicas WHERE expires_at < now() - interval '1 hour' RETURNING name)
-       DELETE FROM effects WHERE kind = 'delivery' AND replica IN (SELECT name FROM gone)
+  /** A replica that is gone leaves its row, and perhaps word of a stop that it has no need to hear. */
+  private async forgetGone(): Promise<void> {
+    await this.database.query(
+      `WITH gone AS (DELETE FROM replicas WHERE expires_at < now() - interval '1 hour')
+       DELETE FROM effects WHERE kind = 'delivery' AND payload ? 'interrupts'
          AND replica NOT IN (SELECT name FROM replicas WHERE expires_at > now())`,
     );
   }

@@ -5,6 +5,9 @@ import { Transaction, type Committed } from './transaction.js';
 
 const DEADLOCK_TRIES = 5;
 
+/** A frozen engine must not keep its locks. No transaction waits for a network, so none idles by itself. */
+const NO_IDLING = `set_config('idle_in_transaction_session_timeout', '5s', true)`;
+
 /** Who asks for what. With a key, the work is done once and its answer kept. */
 export interface Cause {
   actor: string;
@@ -46,8 +49,8 @@ export class Transactions {
     const { now, answer: stored } = await row<{ now: Date; answer?: { value: Answer } | null }>(
       db,
       key === undefined
-        ? `SELECT now()`
-        : `INSERT INTO commands (key) VALUES ($1) ON CONFLICT (key) DO UPDATE SET key = $1 RETURNING now(), answer`,
+        ? `SELECT now(), ${NO_IDLING}`
+        : `INSERT INTO commands (key) VALUES ($1) ON CONFLICT (key) DO UPDATE SET key = $1 RETURNING now(), answer, ${NO_IDLING}`,
       key === undefined ? [] : [key],
     );
     const tx = new Transaction(db, now);

@@ -1,19 +1,23 @@
+import { once } from 'node:events';
 import { ModelError } from '#agent';
 import { abridge } from '#contracts';
 import type { TurnEnd } from '#domain';
-import type { Job, Jobs } from '#workspace';
+import { LARGEST_SNAPSHOT_MB, TooLarge, type Job, type Jobs } from '#workspace';
 import { OverBudget } from '../session/budgets.js';
+import { prompt } from '../session/prompts.js';
 import type { Workspace } from '../workspaces/workspaces.js';
 import type { Inbox } from './inbox.js';
 import { WaitedTooLong, type Worker } from './worker.js';
 
 /** A Ticket's own worker. However its work ends, it leaves running only what may run without a slot. */
 export class Executor {
+  private warnedOfSize = false;
   constructor(
     private readonly worker: Worker,
     private readonly jobs: Jobs,
     readonly inbox: Inbox,
-    readonly workspace: Workspace,
+    private readonly workspace: Workspace,
+    readonly checkpointSeconds: number,
   ) {}
 
   async work(signal: AbortSignal): Promise<TurnEnd> {
@@ -24,6 +28,7 @@ export class Executor {
       if (error instanceof OverBudget) return { how: 'over-budget', measure: error.measure };
       if (error instanceof ModelError)
         return { how: 'failed', failure: 'model', detail: abridge(error.message, 2000) };
+      if (this.worker.drain.signal.aborted) await this.awaitJobs(signal);
       if (!(error instanceof WaitedTooLong)) throw error;
       subagentsLiveOn = true;
       return await this.killShells();
@@ -31,6 +36,34 @@ export class Executor {
       // Told, or the next turn would wait for results that are never to come.
       if (!subagentsLiveOn) await this.jobs.kill(({ pending }) => pending, { tell: true });
     }
+  }
+
+  /** Has `work` throw at the end of the step that it is in, once its jobs have ended too. */
+  drain(): void {
+    this.worker.drain.ask();
+  }
+
+  async checkpoint(patience: AbortSignal): Promise<void> {
+    try {
+      await this.workspace.checkpoints.take(patience);
+    } catch (error) {
+      if (error instanceof TooLarge && !this.warnedOfSize) {
+        this.warnedOfSize = true;
+        this.worker.notes.push(
+          prompt('notes/no-checkpoint', { limit: `${LARGEST_SNAPSHOT_MB} MB` }),
+        );
+      }
+      throw error;
+    }
+  }
+
+  leaveWord(): Promise<void> {
+    return this.worker.leaveWord();
+  }
+
+  private async awaitJobs(signal: AbortSignal): Promise<void> {
+    while (!signal.aborted && this.jobs.running().some(({ pending }) => pending))
+      await once(this.jobs, 'ended', { signal }).catch(() => null);
   }
 
   private async killShells(): Promise<TurnEnd> {

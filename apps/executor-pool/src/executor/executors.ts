@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
 import { abridge, messageOf, Outage } from '#contracts';
@@ -5,15 +6,17 @@ import { holdsEpoch, type Ticket, type TurnEnd } from '#domain';
 import type { Done, EffectRun } from '#effects';
 import { CommandClient } from '#queues';
 import { Logger } from '#service';
-import { currentPause, isStoreOutage, TABLES } from '#store';
+import { currentPause, epochsOf, isStoreOutage, TABLES } from '#store';
 import { GitError } from '#workspace';
 import { Lease } from '../replica/lease.js';
 import { Revoked } from '../session/session.js';
 import { Backgrounds } from './backgrounds.js';
+import { Drained } from './drain.js';
 import type { Executor } from './executor.js';
 import { Launcher } from './launcher.js';
 
 const LAUNCH_RETRIES = 3;
+const TAKEN = new Revoked('The Ticket was taken from this Executor.');
 
 /** One grant of a slot, from its launch until nothing of it is left running. */
 interface Run {
@@ -78,15 +81,39 @@ export class Executors {
     const ticket = await this.database.manager.findOneByOrFail(TABLES.ticket, {
       id: payload.ticketId,
     });
-    if (!holdsEpoch(ticket, payload.epoch))
-      run.revoked.abort(new Revoked('The Ticket was taken from this Executor.'));
+    if (!holdsEpoch(ticket, payload.epoch)) run.revoked.abort(TAKEN);
     else if (payload.interrupts) await this.heedPause(run);
     else await run.executor?.inbox.collect();
     return {};
   }
 
-  async stopped(): Promise<void> {
-    await Promise.all([...this.runs.values()].map(({ ended }) => ended.promise));
+  /** At each heartbeat: stops the runs whose epochs are gone, and hands back the epochs that have no run. */
+  async reconcile(lease: string): Promise<void> {
+    // A run that is admitted during the query is in neither list.
+    const running = [...this.runs.values()];
+    const held = await epochsOf(this.database.manager, lease);
+    for (const { ticket, revoked } of running) {
+      if (!held.some(({ ticketId, epoch }) => ticketId === ticket.id && epoch === ticket.epoch))
+        revoked.abort(TAKEN);
+    }
+    for (const { ticketId, epoch, launched } of held) {
+      if (launched && this.runs.get(ticketId)?.ticket.epoch !== epoch)
+        this.commands.tell('ticket.lost', { ticketId, epoch, planned: this.lease.isLeaving });
+    }
+  }
+
+  /** Gives what is running in each directory `graceMs` to finish, and waits for the checkpoints. */
+  async drain(graceMs: number): Promise<void> {
+    const runs = [...this.runs.values()];
+    const cutOff = ({ revoked }: Run): void =>
+      revoked.abort(new Drained('The replica is stopping.'));
+    for (const run of runs) {
+      if (run.executor) run.executor.drain();
+      else cutOff(run);
+    }
+    const impatience = setTimeout(() => runs.forEach(cutOff), graceMs);
+    await Promise.all(runs.map(({ ended }) => ended.promise));
+    clearTimeout(impatience);
   }
 
   private async heedPause({ paused }: Run): Promise<void> {
@@ -126,18 +153,23 @@ export class Executors {
   /** Sees a run to its end: the checkpoint first, while the epoch still allows it, then the slot. */
   private async see(run: Run, work: Promise<TurnEnd>): Promise<void> {
     const { id: ticketId, epoch } = run.ticket;
+    const working = new AbortController();
+    void this.keepCheckpointing(run, working.signal);
     const result = await work.catch((error: unknown): TurnEnd => {
+      if (error instanceof Drained) run.revoked.abort(error);
       if (!run.signal.aborted && !run.paused.signal.aborted && !(error instanceof Revoked))
         this.log.error({ error, ticketId }, 'An Executor failed');
       return { how: 'failed', failure: 'internal', detail: abridge(messageOf(error), 2000) };
     });
+    working.abort();
     const end: TurnEnd =
       run.paused.signal.aborted && result.how === 'failed' ? { how: 'paused' } : result;
     if (!run.signal.aborted || this.lease.isLeaving) {
-      await run.executor?.workspace
-        .checkpoint()
+      await this.checkpoint(run);
+      await run.executor
+        ?.leaveWord()
         .catch((error: unknown) =>
-          this.log.warn({ error, ticketId }, 'No checkpoint could be taken'),
+          this.log.debug({ error, ticketId }, 'The last results could not be stored'),
         );
     }
     // An aborted run says nothing: the engine took its Ticket, or will when it sees the lease end.
@@ -153,6 +185,23 @@ export class Executors {
       );
     this.backgrounds.leave(ticketId, { waiting: end.how === 'timed-out' });
     this.release(run);
+  }
+
+  private async keepCheckpointing(run: Run, signal: AbortSignal): Promise<void> {
+    const { executor } = run;
+    while (
+      executor &&
+      (await sleep(executor.checkpointSeconds * 1000, true, { signal }).catch(() => false))
+    )
+      await this.checkpoint(run);
+  }
+
+  private async checkpoint({ executor, ticket, signal }: Run): Promise<void> {
+    await executor
+      ?.checkpoint(signal)
+      .catch((error: unknown) =>
+        this.log.warn({ error, ticketId: ticket.id }, 'No checkpoint could be taken'),
+      );
   }
 
   private release(run: Run): void {

@@ -90,6 +90,6 @@ export class Launcher {
         ),
       handsOver: async () => handsOver(await db.findOneByOrFail(TABLES.ticket, { id: ticket.id })),
     });
-    return new Executor(worker, jobs, inbox, workspace);
+    return new Executor(worker, jobs, inbox, workspace, settings.checkpointSeconds);
   }
 }

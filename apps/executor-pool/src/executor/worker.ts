@@ -8,6 +8,7 @@ import { hostNote } from '../session/fence.js';
 import { prompt } from '../session/prompts.js';
 import type { Providers } from '../session/providers.js';
 import type { Session } from '../session/session.js';
+import { Drain } from './drain.js';
 import type { Inbox } from './inbox.js';
 import { showJob } from './show-job.js';
 
@@ -35,18 +36,23 @@ export class WaitedTooLong extends Error {}
 
 /** A model at work, as an Executor or a subagent: turn after turn, until nothing is running or unread. */
 export class Worker {
+  readonly drain = new Drain();
+  /** What the host has to tell it, at its next step. */
+  readonly notes: string[] = [];
   private session: Session | undefined;
 
   constructor(private readonly parts: WorkerParts) {}
 
   /** Gives its last words. Rides out outages; a request that keeps failing by itself throws `ModelError`. */
-  async work(signal: AbortSignal): Promise<string> {
+  async work(cancelled: AbortSignal): Promise<string> {
+    const signal = AbortSignal.any([cancelled, this.drain.signal]);
     const { model, providers, settings } = this.parts;
     let failing = { atReply: -1, retries: 0 };
     for (let resumed = false; ;) {
       try {
         return await this.converse(resumed, signal);
       } catch (error) {
+        this.drain.rest();
         signal.throwIfAborted();
         resumed = error instanceof ModelError;
         if (error instanceof Outage || isStoreOutage(error)) {
@@ -67,22 +73,40 @@ export class Worker {
     }
   }
 
+  /** Once it has stopped: stores what it has not been told, for whichever replica runs it next. */
+  async leaveWord(): Promise<void> {
+    const { jobs, self, openSession } = this.parts;
+    // Jobs are remembered from turn to turn, but not by a replica that is stopping.
+    const forgotten = this.drain.signal.aborted ? jobs.untold(self) : [];
+    if (this.notes.length + forgotten.length > 0) await this.tell(await openSession());
+  }
+
+  private async tell(session: Session): Promise<void> {
+    const { jobs, self } = this.parts;
+    for (const job of jobs.untold(self)) {
+      await session.append({ role: 'input', weight: 'context', text: showJob(job), images: [] });
+      job.told = true;
+    }
+    for (const note of this.notes.splice(0)) await session.append(hostNote(note));
+  }
+
   private async converse(resumed: boolean, signal: AbortSignal): Promise<string> {
-    const { instructions, tools, jobs, self, inbox, openSession, handsOver } = this.parts;
+    const { instructions, inbox, openSession, handsOver } = this.parts;
+    const tools = this.parts.tools.map((tool) => this.drain.watch(tool));
     const session = (this.session = await openSession());
     if (resumed) await session.append(hostNote(prompt('notes/continue')));
     // What arrived during the launch had no Executor to be delivered to.
     await inbox?.collect();
     const beforeStep = async (): Promise<void> => {
-      for (const job of jobs.untold(self)) {
-        await session.append({ role: 'input', weight: 'context', text: showJob(job), images: [] });
-        job.told = true;
-      }
+      this.drain.rest();
+      signal.throwIfAborted();
+      await this.tell(session);
       await inbox?.emptyInto(session);
     };
 
     for (;;) {
       const { lastWords } = await session.turn({ instructions, tools, beforeStep, signal });
+      this.drain.rest();
       if ((await handsOver()) || !(await this.awaitNews(signal))) return lastWords;
     }
   }

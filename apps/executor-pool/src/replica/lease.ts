@@ -8,7 +8,7 @@ import { CommandClient } from '#queues';
 import { Logger } from '#service';
 import {
   drainLease,
-  endLease,
+  endLeases,
   readSettings,
   renewLease,
   takeLease,
@@ -19,6 +19,7 @@ import { POOL_CONFIG, type ExecutorPoolConfig } from '../config.js';
 
 interface LeaseListener {
   onSlots: (slots: number) => void;
+  onRenewed: (lease: string) => Promise<void>;
   onLost: () => Promise<void>;
 }
 
@@ -31,6 +32,8 @@ interface Held {
 @Injectable()
 export class Lease {
   private held: Held | null = null;
+  /** Those that it has lost, or tried to take, and not yet ended. */
+  private lapsed: string[] = [];
   private slots = 0;
   private listener: LeaseListener | undefined;
   private readonly leaving = new AbortController();
@@ -43,11 +46,9 @@ export class Lease {
     private readonly log: Logger,
   ) {}
 
-  /** Aborts when that lease is lost or the replica leaves. Null if it is not the current one. */
+  /** Aborts when that lease is lost. Null if it is not the current one, or takes no more work. */
   signalOf(id: string | null): AbortSignal | null {
-    return this.held?.id === id
-      ? AbortSignal.any([this.held.renewal.signal, this.leaving.signal])
-      : null;
+    return this.held?.id === id && !this.isLeaving ? this.held.renewal.signal : null;
   }
 
   get isLeaving(): boolean {
@@ -65,12 +66,12 @@ export class Lease {
     const { held, database, commands, log } = this;
     const leftToExpire = (error: unknown): void =>
       log.debug({ error }, 'The lease is left to expire');
-    if (held) await drainLease(database.manager, held.id).catch(leftToExpire);
     this.leaving.abort(new Error('The replica is stopping.'));
+    if (held) await drainLease(database.manager, held.id).catch(leftToExpire);
     await executorsStopped();
     if (!held) return;
     held.renewal[Symbol.dispose]();
-    await endLease(database.manager, held.id)
+    await endLeases(database.manager, [...this.lapsed, held.id])
       .then(() =>
         commands.send('replicas.changed', {}, { key: held.id, signal: AbortSignal.timeout(1000) }),
       )
@@ -80,13 +81,14 @@ export class Lease {
   private async take({ evict }: { evict: boolean }): Promise<void> {
     const db = this.database.manager;
     const id = randomUUID();
-    const before = this.held;
+    if (this.held) this.lapsed.push(this.held.id);
     const renewal = new Renewal(this.config.leaseMs, () => this.renew(id));
     // Set first: a launch under this lease can arrive before the database's answer does.
     this.held = { id, renewal };
     try {
-      // Its Executors are stopped already. Ending it lets their Tickets go on at once.
-      if (before) await endLease(db, before.id);
+      // Their Executors are stopped already. Ending them lets the Tickets go on at once.
+      await endLeases(db, this.lapsed);
+      this.lapsed = [];
       if (!(await takeLease(db, await this.terms(id), { evict }))) {
         throw new Error(
           `Another replica is named ${this.config.replica}. Give each its own SUPERAGENT_REPLICA.`,
@@ -103,6 +105,12 @@ export class Lease {
     const before = this.slots;
     const renewed = await renewLease(this.database.manager, await this.terms(id));
     if (this.slots !== before) this.commands.tell('replicas.changed', {});
+    if (renewed)
+      this.listener
+        ?.onRenewed(id)
+        .catch((error: unknown) =>
+          this.log.debug({ error }, 'The epochs are left to the next heartbeat'),
+        );
     return renewed;
   }
 

@@ -39,13 +39,16 @@ export class Replica implements OnApplicationBootstrap, BeforeApplicationShutdow
     await this.lease.join({
       // One more than the slots, for the extra one that a person's message may use.
       onSlots: (slots) => (launches.concurrency = slots + 1),
+      onRenewed: (lease) => executors.reconcile(lease),
       onLost: () => this.backgrounds.killAll(),
     });
   }
 
   async beforeApplicationShutdown(): Promise<void> {
-    await this.lease.leave(() => this.executors.stopped());
+    await Promise.all([
+      this.lease.leave(() => this.executors.drain(this.config.drainMs)),
+      this.workers.close(),
+    ]);
     await this.backgrounds.close();
-    await this.workers.close();
   }
 }

@@ -7,6 +7,9 @@ import { noteOnImages, withoutRefusedImages } from './refused-images.js';
 const INTERRUPTED =
   'The host was interrupted during this call, and its outcome is unknown. Check before repeating it.';
 
+const CARRIED_OUT =
+  'The host was interrupted during this call, but it was carried out. Do not repeat it.';
+
 /** The epoch or claim that this Session was loaded under is gone. Somebody else may be writing. */
 export class Revoked extends Error {}
 
@@ -60,21 +63,25 @@ export class Session {
   }
 
   /** A call with no result is never run again: it may have had its effect. */
-  async closeInterruptedCalls(): Promise<void> {
+  async closeInterruptedCalls(
+    wasCarriedOut?: (callKey: string) => Promise<boolean>,
+  ): Promise<void> {
     const entries = this.parts.history.map(({ entry }) => entry);
-    const [reply, ...after] = entries.slice(entries.findLastIndex(({ role }) => role === 'model'));
+    const at = entries.findLastIndex(({ role }) => role === 'model');
+    const [reply, ...after] = entries.slice(at);
     for (const part of reply?.role === 'model' ? reply.parts : []) {
       if (
         part.type !== 'call' ||
         after.some((entry) => entry.role === 'result' && entry.callId === part.id)
       )
         continue;
+      const done = await wasCarriedOut?.(`${this.parts.id} ${at + 1} ${part.id}`);
       await this.append({
         role: 'result',
         callId: part.id,
         tool: part.tool,
-        text: INTERRUPTED,
-        failed: true,
+        text: done ? CARRIED_OUT : INTERRUPTED,
+        failed: !done,
       });
     }
   }

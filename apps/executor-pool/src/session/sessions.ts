@@ -1,10 +1,13 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
 import { connectModel, type Model } from '#agent';
-import { modelSettings, Secrets, type ModelSettings } from '#contracts';
-import { appendHistory, openSession, readHistory, type Fence } from '#store';
+import { modelSettings, Secrets, type CommandName, type ModelSettings } from '#contracts';
+import { appendHistory, openSession, readHistory, wasCarriedOut, type Fence } from '#store';
 import { POOL_CONFIG, type ExecutorPoolConfig } from '../config.js';
 import { Session, type Meter } from './session.js';
+
+/** Each is all that its tool does, so the engine's record of it says how an interrupted call ended. */
+const WHOLE_CALLS: CommandName[] = ['ticket.follow', 'ticket.hand-back', 'ticket.reply'];
 
 @Injectable()
 export class Sessions {
@@ -36,7 +39,7 @@ export class Sessions {
       secrets: this.secrets,
       store: (entry) => appendHistory(db, id, entry, fence),
     });
-    await session.closeInterruptedCalls();
+    await session.closeInterruptedCalls((key) => wasCarriedOut(db, WHOLE_CALLS, key));
     return session;
   }
 

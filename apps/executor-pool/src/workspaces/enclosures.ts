@@ -1,4 +1,4 @@
-import { mkdir } from 'node:fs/promises';
+import { glob, mkdir, rm } from 'node:fs/promises';
 import { delimiter, join } from 'node:path';
 import { Inject, Injectable } from '@nestjs/common';
 import { repositorySettings, type Settings } from '#contracts';
@@ -47,17 +47,16 @@ export class Enclosures {
 
   async enclose({ ticket, committer, settings, trusted }: Enclosing): Promise<Enclosed> {
     const { stateDirectory, env } = this.config;
-    const { workRoot, blockedCommands } = settings.execution;
+    const { blockedCommands } = settings.execution;
     const { mounts, network, variables, dependencyCache } = repositorySettings(
       settings,
       ticket.repository,
     );
-    const directory = join(workRoot ?? join(stateDirectory, 'work'), ticket.shortName);
-    const beside = (name: string): string =>
-      join(stateDirectory, 'tickets', ticket.shortName, name);
+    const directory = join(this.workRoot(settings), ticket.shortName);
+    const beside = (name: string): string => join(this.records, ticket.shortName, name);
     const [logs, blockers] = [beside('logs'), beside('bin')];
     // Apart from what the host writes, so that a sidecar can be given the one and only shown the other.
-    const own = (name: string): string => join(stateDirectory, 'homes', ticket.shortName, name);
+    const own = (name: string): string => join(this.homes, ticket.shortName, name);
     const cache =
       dependencyCache && trusted
         ? join(stateDirectory, 'caches', folderOf(ticket.repository))
@@ -113,5 +112,41 @@ export class Enclosures {
       },
       logs,
     };
+  }
+
+  stampOf(shortName: string): string {
+    return join(this.records, shortName, 'stamp.json');
+  }
+
+  /** Of every Ticket that has left something on this replica. */
+  async shortNames(): Promise<string[]> {
+    const names = [];
+    for await (const name of glob('*', { cwd: this.records })) names.push(name);
+    return names;
+  }
+
+  /** Through the sandbox, since with a sidecar the files are another user's. It can be cut off and done again. */
+  async remove(shortName: string, settings: Settings, signal: AbortSignal): Promise<void> {
+    const { homes } = this;
+    const directory = this.workRoot(settings);
+    const roots = { directory, home: homes, temp: homes, mounts: [], network: true };
+    await rm(this.stampOf(shortName), { force: true });
+    await new Directory(this.sandbox, roots, {}).script(
+      'chmod -R u+rwX -- "$@" 2>/dev/null || true; rm -rf -- "$@"',
+      { args: [join(directory, shortName), join(homes, shortName)], signal },
+    );
+    await rm(join(this.records, shortName), { recursive: true, force: true });
+  }
+
+  private workRoot({ execution }: Settings): string {
+    return execution.workRoot ?? join(this.config.stateDirectory, 'work');
+  }
+
+  private get records(): string {
+    return join(this.config.stateDirectory, 'tickets');
+  }
+
+  private get homes(): string {
+    return join(this.config.stateDirectory, 'homes');
   }
 }

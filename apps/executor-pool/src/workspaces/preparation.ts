@@ -1,5 +1,5 @@
 import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { Inject, Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
 import { repositorySettings, Secrets, type Settings } from '#contracts';
@@ -7,6 +7,7 @@ import type { Ticket } from '#domain';
 import { checkpointBundle, findCheckpoint } from '#store';
 import { checkOutSubmodules, Output, type Checkout, type Directory, type Shell } from '#workspace';
 import { POOL_CONFIG, type ExecutorPoolConfig } from '../config.js';
+import { Enclosures } from './enclosures.js';
 import { Origins } from './origins.js';
 
 export interface Preparing {
@@ -33,6 +34,7 @@ export class Preparation {
   constructor(
     @Inject(POOL_CONFIG) private readonly config: ExecutorPoolConfig,
     private readonly database: DataSource,
+    private readonly enclosures: Enclosures,
     private readonly origins: Origins,
     private readonly secrets: Secrets,
   ) {}
@@ -40,7 +42,7 @@ export class Preparation {
   /** Gives the note for the Executor. */
   async ensurePrepared(preparing: Preparing): Promise<string> {
     const { ticket, directory, checkout, settings, signal } = preparing;
-    const file = join(this.config.stateDirectory, 'tickets', ticket.shortName, 'stamp.json');
+    const file = this.enclosures.stampOf(ticket.shortName);
     const stamp = await readFile(file, 'utf8')
       .then((json) => JSON.parse(json) as Stamp)
       .catch(() => null);
@@ -56,6 +58,7 @@ export class Preparation {
     // At every launch: a `setup` from before this process started may have left one in a file.
     for (const name of setupSecrets) this.secrets.add(this.config.env[name] ?? '');
     if (isCurrent && (await checkout.exists(signal))) {
+      await checkout.unlock(signal);
       await checkout.fetch(signal);
     } else if (!isCurrent || needsGit || (await directory.isEmpty(signal))) {
       await rm(file, { force: true });

@@ -3,13 +3,12 @@ import { DataSource } from 'typeorm';
 import { messageOf, repositorySettings, type Settings } from '#contracts';
 import { targetOf, type Target, type TicketState } from '#domain';
 import { Platforms } from '#sources';
-import { saveCheckpoint } from '#store';
 import { Checkout } from '#workspace';
+import { Checkpoints } from './checkpoints.js';
 import { Enclosures, type Enclosed } from './enclosures.js';
+import { OldDirectories } from './old-directories.js';
 import { Origins } from './origins.js';
 import { Preparation } from './preparation.js';
-
-const CHECKPOINT_MS = 10_000;
 
 export interface Workspace extends Enclosed {
   checkout: Checkout;
@@ -20,7 +19,7 @@ export interface Workspace extends Enclosed {
   /** Both come from the base branch in the mirror, where neither a PR nor the model can change them. */
   agentsFile: string | null;
   template: string | null;
-  checkpoint: () => Promise<void>;
+  checkpoints: Checkpoints;
 }
 
 /** Gives each Ticket a place to work. */
@@ -32,6 +31,7 @@ export class Workspaces {
     private readonly origins: Origins,
     private readonly enclosures: Enclosures,
     private readonly preparation: Preparation,
+    private readonly oldDirectories: OldDirectories,
   ) {}
 
   async open(state: TicketState, settings: Settings, launching: AbortSignal): Promise<Workspace> {
@@ -60,6 +60,7 @@ export class Workspaces {
     const target = targetOf(state, defaultBranch);
     const trusted = target.unpushable === null;
 
+    await this.oldDirectories.untouched(ticket.shortName);
     const enclosed = await this.enclosures.enclose({ ticket, committer, settings, trusted });
     const origin = this.origins.of(ticket.repository);
     const startRef =
@@ -92,16 +93,7 @@ export class Workspaces {
           forge.pulls.templatePath,
           signal,
         )),
-      checkpoint: async () => {
-        const snapshot = await checkout.snapshot(AbortSignal.timeout(CHECKPOINT_MS));
-        if (!snapshot) return;
-        await saveCheckpoint(this.database.manager, {
-          ticketId: ticket.id,
-          epoch: ticket.epoch,
-          snapshot: snapshot.commit,
-          bundle: snapshot.bundle,
-        });
-      },
+      checkpoints: new Checkpoints(this.database.manager, ticket, checkout),
     };
   }
 }

@@ -109,6 +109,7 @@ export const SETTING_NAMES: Record<string, Name | undefined> = {
     '由 PATH 上的包装脚本拒绝。这是约定，不是安全边界。',
   ],
   prepareSeconds: ['Prepare for at most (s)', '准备时限（秒）'],
+  checkpointSeconds: ['Checkpoint every (s)', '检查点间隔（秒）', '有变动的目录多久保存一次。'],
   foregroundSeconds: ['Foreground for (s)', '前台时长（秒）', '超过后命令转入后台。'],
   subagentForegroundSeconds: ["A subagent's foreground (s)", '子代理前台时长（秒）'],
   backgroundSeconds: [
@@ -143,6 +144,15 @@ export const SETTING_NAMES: Record<string, Name | undefined> = {
 
   deployment: ['Deployment', '部署'],
   backoffScale: ['Backoff scale', '退避倍数', '事件与动作重试间隔的倍数。'],
+  retention: ['Retention', '保留期限'],
+  directoryDays: ['Directories (days)', '工作目录（天）', '已结束工单的目录保留多久。'],
+  triggerBodyDays: [
+    'Ignored text (days)',
+    '被忽略的正文（天）',
+    '被过滤或拒绝的触发，其正文保留多久。',
+  ],
+  eventDays: ['Raw events (days)', '原始事件（天）', '平台发来的原始事件保留多久。'],
+  commandDays: ['Commands (days)', '命令（天）', '命令的结果保留多久，以备重发。'],
 
   'prompts.communication': [
     'Communication',

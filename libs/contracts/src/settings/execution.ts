@@ -95,6 +95,9 @@ export const executionSettings = z.object({
   backgroundSeconds: seconds
     .default(1800)
     .describe('How long an Executor keeps its slot to wait for jobs.'),
+  checkpointSeconds: seconds
+    .default(300)
+    .describe('How often a directory that is changing is saved.'),
   modelRetrySeconds: z
     .array(seconds)
     .default([15, 30, 60])

@@ -8,6 +8,8 @@ import { sourcesSettings } from './sources.js';
 export type { RepositorySettings };
 export { modelSettings, poolName, repositoryName, type ModelSettings } from './fields.js';
 
+const days = z.number().min(1).max(36_500);
+
 /** Every setting, with its default. Unknown keys are dropped: a newer release may have stored them. */
 export const SETTINGS = {
   sources: sourcesSettings,
@@ -24,6 +26,18 @@ export const SETTINGS = {
       .max(100)
       .default(1)
       .describe('Multiplies the waits between tries of events and Effects.'),
+    retention: z
+      .object({
+        directoryDays: days.default(14).describe("How long an ended Ticket's directory is kept."),
+        triggerBodyDays: days
+          .default(90)
+          .describe('How long the text of a filtered or rejected Trigger is kept.'),
+        eventDays: days.default(30).describe('How long an event is kept as its platform sent it.'),
+        commandDays: days
+          .default(7)
+          .describe("How long a command's answer is kept, in case it is repeated."),
+      })
+      .prefault({}),
   }),
 };
 

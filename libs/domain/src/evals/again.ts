@@ -7,6 +7,7 @@ export function evaluateAgain(trigger: Trigger): Answer<{ changes: Change[] }> {
   const { decision, ownerIds, threadId } = trigger;
   if (!isRouted(trigger))
     return refuse('Its event has not been looked into yet. If that is parked, retry it.');
+  if (trigger.detail.erased) return refuse('Its text is no longer kept. Ask for the work again.');
   if (ownerIds.length > 0) return refuse(`Ticket ${ownerIds.join(', ')} owns it.`);
   if (decision && decision !== 'ignore' && decision !== 'would-accept')
     return refuse(`It has been acted on. ${trigger.reason}`);

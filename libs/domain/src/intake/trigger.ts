@@ -71,6 +71,8 @@ export interface TriggerDetail {
   ci?: { head: string; failures: FailedCheck[] };
   /** The commit that conflicts with its base. */
   head?: string;
+  /** It was filtered or rejected long ago, and its text is no longer kept. */
+  erased?: true;
 }
 
 export const DISPOSITIONS = [

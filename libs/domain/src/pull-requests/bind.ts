@@ -39,7 +39,8 @@ export function bind(
 
   return received
     .filter(
-      ({ ticketIds, disposition }) => !ticketIds.includes(ticket.id) && disposition !== 'filtered',
+      ({ ticketIds, disposition, detail }) =>
+        !ticketIds.includes(ticket.id) && disposition !== 'filtered' && !detail.erased,
     )
     .reduce(
       (next, trigger) => replay(next, trigger, context),

@@ -1,5 +1,5 @@
 import { refuse, type Answer } from '../change.js';
-import { addNote } from '../follow-ups/input.js';
+import { addInput, addNote } from '../follow-ups/input.js';
 import { freeSlot, revoke } from '../slots/slot.js';
 import { reviseAssignment, update, type TicketState } from './state.js';
 import type { Assignment, Ticket } from './ticket.js';
@@ -7,15 +7,18 @@ import { endTurn, hasConcluded } from './turn.js';
 
 const MOST_RECOVERIES = 3;
 
-/** The replica that held the Ticket's slot is gone. A planned stop does not count as a crash. */
+/** The replica that held the Ticket's slot is gone. A graceful stop or a store's outage is `planned`, and no crash. */
 export function recover(
   state: TicketState,
   { planned }: { planned: boolean },
   now: Date,
 ): TicketState {
   const { ticket } = state;
-  if (hasConcluded(ticket) && !ticket.report?.personWroteSince)
-    return endTurn(state, { how: 'finished', lastWords: '' }, now);
+  if (hasConcluded(ticket) && !ticket.report?.personWroteSince) {
+    // The Report stands, but the checkpoint that follows it may never have been taken.
+    const warned = addInput(state, { kind: 'recovery', trust: 'host', wakes: false }, now);
+    return endTurn(warned, { how: 'finished', lastWords: '' }, now);
+  }
 
   const recoveries = ticket.recoveries + (planned ? 0 : 1);
   if (recoveries > MOST_RECOVERIES)

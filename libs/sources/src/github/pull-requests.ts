@@ -18,7 +18,7 @@ const DISABLE_AUTO_MERGE = `mutation ($id: ID!) {
   disablePullRequestAutoMerge(input: { pullRequestId: $id }) { clientMutationId }
 }`;
 
-type OpenPull = Awaited<ReturnType<Octokit['pulls']['list']>>['data'][number];
+type ListedPull = Awaited<ReturnType<Octokit['pulls']['list']>>['data'][number];
 
 export class GitHubPullRequests implements PullRequests {
   readonly templatePath = /^(\.github\/|docs\/)?pull_request_template(\.md|\.txt)?$/i;
@@ -62,15 +62,25 @@ export class GitHubPullRequests implements PullRequests {
     base,
     title,
     body,
+    wasDeliveredBy,
   }: PullRequestDraft): Promise<PullRequestThread> {
     const { client, where } = this.api.repo(repository);
     const content = { ...where, title: fitTitle(title), body: fit(body) };
+    const earlier = await this.from(repository, branch, 'all');
+    const open = earlier.find(({ state }) => state === 'open');
+    if (open) {
+      const { data } = await client.pulls.update({ ...content, pull_number: open.number });
+      return pullRequestThread(data, repository);
+    }
+    for (const closed of earlier.map((pull) => pullRequestThread(pull, repository)))
+      if (await wasDeliveredBy(closed)) return closed;
+
     const { data } = await client.pulls
       .create({ ...content, head: branch, base })
       .catch(async (error: unknown) => {
         // 422 says that it exists. After an outage, it may have been created all the same.
         const [existing] = [422, undefined].includes(statusOf(error))
-          ? await this.openFrom(repository, branch)
+          ? await this.from(repository, branch, 'open')
           : [];
         if (!existing) throw error;
         return client.pulls.update({ ...content, pull_number: existing.number });
@@ -143,7 +153,7 @@ export class GitHubPullRequests implements PullRequests {
   }
 
   async ensureNoAutoMerge(repository: string, branch: string): Promise<boolean> {
-    const armed = (await this.openFrom(repository, branch)).filter((pull) => pull.auto_merge);
+    const armed = (await this.from(repository, branch, 'open')).filter((pull) => pull.auto_merge);
     for (const { node_id: id } of armed)
       await (this.api.merger ?? this.api.repo(repository).client).graphql(DISABLE_AUTO_MERGE, {
         id,
@@ -151,13 +161,17 @@ export class GitHubPullRequests implements PullRequests {
     return armed.length > 0;
   }
 
-  private async openFrom(repository: string, branch: string): Promise<OpenPull[]> {
+  private async from(
+    repository: string,
+    branch: string,
+    state: 'open' | 'all',
+  ): Promise<ListedPull[]> {
     const { client, where } = this.api.repo(repository);
     // The repository may have gone to another owner since it was named.
     const { owner } = (await client.repos.get(where)).data;
     const { data } = await client.pulls.list({
       ...where,
-      state: 'open',
+      state,
       head: `${owner.login}:${branch}`,
     });
     return data.filter(({ head }) => head.ref === branch);

@@ -2,11 +2,12 @@ import { z } from 'zod';
 import { tool, type Tool } from '#agent';
 import { words } from '#contracts';
 import type { PullRequests } from '#sources';
+import { TABLES } from '#store';
 import { accepted } from '../../session/accepted.js';
 import { requireEpoch, type Kit } from './kit.js';
 
 export function pullRequestTool(kit: Kit, pulls: PullRequests): Tool {
-  const { commands, forge, secrets, ticket } = kit;
+  const { db, commands, forge, secrets, ticket } = kit;
   const { checkout, target, template } = kit.workspace;
   return tool({
     name: 'pull_request',
@@ -35,8 +36,19 @@ export function pullRequestTool(kit: Kit, pulls: PullRequests): Tool {
         branch: target.branch,
         base: target.base,
         ...secrets.redact({ title, body }),
+        // It may have been merged or closed while the host was down. Only a resume asks for another.
+        wasDeliveredBy: async ({ id: threadId, pullRequest }) =>
+          !(await db.existsBy(TABLES.subscription, {
+            ticketId: ticket.id,
+            threadId,
+            spent: true,
+          })) && checkout.isWithin(pullRequest.headCommit, call.signal),
       });
       accepted(await commands.send('pull-request.opened', { thread }, call));
+
+      const { state } = thread.pullRequest;
+      if (state !== 'open')
+        return `Pull request #${thread.number} had this work already, and is ${state}: ${thread.url}`;
 
       // A name from another Source may be somebody else's login here.
       const { name: reviewer, source } = ticket.mandate.requester;

@@ -1,0 +1,64 @@
+import {
+  Injectable,
+  type BeforeApplicationShutdown,
+  type OnApplicationBootstrap,
+} from '@nestjs/common';
+import { DataSource } from 'typeorm';
+import type { Settings } from '#contracts';
+import { Logger } from '#service';
+import { readSettings, rows } from '#store';
+import { Coalesced } from '../dispatch/coalesced.js';
+
+const EVERY_MS = 3_600_000;
+const BATCH = 1000;
+
+/** Short statements that wait for no lock, so that several engines can clear a backlog beside real work. */
+const oldest = (table: string, key: string, time: string, condition = 'true'): string =>
+  `${key} IN (SELECT ${key} FROM ${table} WHERE ${condition} AND ${time} < now() - $1 * interval '1 day'
+              ORDER BY ${time} LIMIT ${BATCH} FOR UPDATE SKIP LOCKED) RETURNING ${key}`;
+
+const EXPIRIES: [days: keyof Settings['deployment']['retention'], sql: string][] = [
+  // The row stays, so that hearing of the event again does not make it new.
+  [
+    'triggerBodyDays',
+    `UPDATE triggers SET text = '', reason = reason || ' Its text has since been removed.',
+       detail = detail - '{title,code,imageUrls}'::text[] || '{"erased": true}'
+     WHERE ${oldest('triggers', 'id', 'received_at', `disposition IN ('filtered', 'rejected') AND NOT detail ? 'erased'`)}`,
+  ],
+  ['eventDays', `DELETE FROM events WHERE ${oldest('events', 'id', 'settled_at')}`],
+  ['commandDays', `DELETE FROM commands WHERE ${oldest('commands', 'key', 'created_at')}`],
+];
+
+/** Removes from Postgres what is kept only for a while. */
+@Injectable()
+export class Retention implements OnApplicationBootstrap, BeforeApplicationShutdown {
+  private readonly rounds: Coalesced;
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly database: DataSource,
+    log: Logger,
+  ) {
+    this.rounds = new Coalesced(
+      () => this.round(),
+      (error) => log.warn({ error }, 'Old records are left to the next round'),
+    );
+  }
+
+  onApplicationBootstrap(): void {
+    this.rounds.request();
+    this.timer = setInterval(() => this.rounds.request(), EVERY_MS);
+  }
+
+  beforeApplicationShutdown(): Promise<void> {
+    clearInterval(this.timer);
+    return this.rounds.stop();
+  }
+
+  private async round(): Promise<void> {
+    const db = this.database.manager;
+    const { retention } = (await readSettings(db)).deployment;
+    for (const [days, sql] of EXPIRIES)
+      if ((await rows(db, sql, [retention[days]])).length === BATCH) this.rounds.request();
+  }
+}

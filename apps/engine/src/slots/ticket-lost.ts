@@ -1,0 +1,18 @@
+import { Injectable } from '@nestjs/common';
+import type { CommandAnswer, CommandBody } from '#contracts';
+import { recover } from '#domain';
+import type { Handler } from '../commands/handler.js';
+import { applyFenced } from '../tickets/fenced.js';
+import { Transactions, type Cause } from '../transactions/transactions.js';
+
+/** A replica that lives has no Executor for a slot that it holds. */
+@Injectable()
+export class TicketLost implements Handler<'ticket.lost'> {
+  constructor(private readonly transactions: Transactions) {}
+
+  handle(body: CommandBody<'ticket.lost'>, cause: Cause): Promise<CommandAnswer<'ticket.lost'>> {
+    return this.transactions.run(cause, (tx) =>
+      applyFenced(tx, body, (state) => ({ ok: true, state: recover(state, body, tx.now) })),
+    );
+  }
+}

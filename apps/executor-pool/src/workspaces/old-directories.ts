@@ -1,0 +1,79 @@
+import {
+  Injectable,
+  type BeforeApplicationShutdown,
+  type OnApplicationBootstrap,
+} from '@nestjs/common';
+import { DataSource } from 'typeorm';
+import { Logger } from '#service';
+import { readSettings, rows } from '#store';
+import { Enclosures } from './enclosures.js';
+
+const EVERY_MS = 3_600_000;
+
+/** Removes this replica's directories of Tickets that ended long ago. A resume rebuilds one from its checkpoint. */
+@Injectable()
+export class OldDirectories implements OnApplicationBootstrap, BeforeApplicationShutdown {
+  private readonly stopping = new AbortController();
+  private readonly removals = new Map<string, Promise<void>>();
+  private round = Promise.resolve();
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly database: DataSource,
+    private readonly enclosures: Enclosures,
+    private readonly log: Logger,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    const request = (): void => {
+      this.round = this.round
+        .then(() => this.removeAll())
+        .catch((error: unknown) =>
+          this.log.warn({ error }, 'Old directories are left to the next round'),
+        );
+    };
+    request();
+    this.timer = setInterval(request, EVERY_MS);
+  }
+
+  beforeApplicationShutdown(): Promise<void> {
+    clearInterval(this.timer);
+    this.stopping.abort();
+    return this.round;
+  }
+
+  /** A launch waits for this, since its Ticket may have been resumed in the middle of a removal. */
+  async untouched(shortName: string): Promise<void> {
+    await this.removals.get(shortName);
+  }
+
+  private async removeAll(): Promise<void> {
+    for (const shortName of await this.expired(await this.enclosures.shortNames())) {
+      if (this.stopping.signal.aborted) return;
+      const removal = this.remove(shortName).catch((error: unknown) =>
+        this.log.warn({ error, shortName }, 'An old directory could not be removed'),
+      );
+      this.removals.set(shortName, removal);
+      await removal;
+      this.removals.delete(shortName);
+    }
+  }
+
+  private async remove(shortName: string): Promise<void> {
+    // Asked again, now that a launch would wait.
+    if ((await this.expired([shortName])).length === 0) return;
+    const settings = await readSettings(this.database.manager);
+    await this.enclosures.remove(shortName, settings, this.stopping.signal);
+  }
+
+  private async expired(shortNames: string[]): Promise<string[]> {
+    const db = this.database.manager;
+    const { directoryDays } = (await readSettings(db)).deployment.retention;
+    const ended = await rows<{ name: string }>(
+      db,
+      `SELECT short_name AS name FROM tickets WHERE short_name = ANY ($1) AND ended_at < now() - $2 * interval '1 day'`,
+      [shortNames, directoryDays],
+    );
+    return ended.map(({ name }) => name);
+  }
+}
