@@ -60,6 +60,15 @@ it('takes a mention to a merged pull request through separate processes, with no
         outsider: expect.any(String),
       },
     },
+    feishu: {
+      url: expect.stringMatching(/^http:\/\/127\.0\.0\.1:\d+$/),
+      botOpenId: expect.stringMatching(/^ou_/),
+      chatId: expect.stringMatching(/^oc_/),
+      openIds: {
+        maintainer: expect.stringMatching(/^ou_/),
+        outsider: expect.stringMatching(/^ou_/),
+      },
+    },
     databaseUrl: expect.stringMatching(/^postgres:\/\//),
     redisUrl: expect.stringMatching(/^redis:\/\//),
     pids: {

@@ -42,7 +42,7 @@ it('works as an App on Enterprise Server, for longer than its tokens live, with 
   // A token that is near its end is renewed before it is handed to git, and each is a secret.
   accounts.tokenLifeMs = 60_000;
   const secrets = new Secrets();
-  const limits = new StoredRateLimits(world.db, 'github');
+  const limits = () => new StoredRateLimits(world.db, 'github');
   const platforms = await Platforms.connect(readPlatformsEnvironment(env), console, {
     secrets,
     limits,

@@ -58,7 +58,7 @@ it('spaces the writes of all processes, and calls no more once the quota is spen
     [1, 2, 3].map(() =>
       Platforms.connect(readPlatformsEnvironment(world.env), console, {
         secrets: new Secrets(),
-        limits: new StoredRateLimits(world.db, 'github'),
+        limits: () => new StoredRateLimits(world.db, 'github'),
       }),
     ),
   );

@@ -59,6 +59,12 @@ program
 program
   .command('demo')
   .description('show a mention becoming a merged pull request, with a simulated GitHub and no keys')
+  .addOption(
+    program
+      .createOption('--source <name>', 'where the work is asked for')
+      .choices(['github', 'feishu'])
+      .default('github'),
+  )
   .option('--serve', 'ask for no work, and keep running as a test bed')
   .addOption(
     new Option('--sample', 'serve, with Tickets in each stage for the panel to show').conflicts(

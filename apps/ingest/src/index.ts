@@ -1,16 +1,20 @@
 /** Ingest stores what the platforms send, and polls them for the rest. It decides nothing. */
-import { raw } from 'express';
+import { raw, type RequestHandler } from 'express';
 import {
   boot,
   optional,
   port,
+  readEnvironment,
   readPlatformsEnvironment,
   readServiceEnvironment,
+  required,
   VARIABLES,
   type RunningService,
 } from '#service';
-import { GITHUB_WEBHOOK_LIMIT, Platforms } from '#sources';
+import { FEISHU_WEBHOOK_LIMIT, GITHUB_WEBHOOK_LIMIT, Platforms } from '#sources';
 import { INGEST_CONFIG, type IngestConfig } from './config.js';
+import { Connections } from './connections.js';
+import { Inbox } from './inbox.js';
 import { Poller } from './polling/poller.js';
 import { WebhooksController } from './webhooks.controller.js';
 
@@ -22,7 +26,15 @@ export function configure(env: NodeJS.ProcessEnv): IngestConfig {
     webhookSecret: optional(VARIABLES.webhookSecret),
     leaseMs: VARIABLES.leaseMs,
   };
-  return { ...readServiceEnvironment(env, own), ...readPlatformsEnvironment(env) };
+  const config = { ...readServiceEnvironment(env, own), ...readPlatformsEnvironment(env) };
+  const keys = {
+    verificationToken: required(VARIABLES.feishuToken),
+    encryptKey: required(VARIABLES.feishuKey),
+  };
+  return {
+    ...config,
+    feishuKeys: config.feishu?.events === 'http' ? readEnvironment(env, keys) : null,
+  };
 }
 
 export function start(config: IngestConfig): Promise<RunningService> {
@@ -31,9 +43,18 @@ export function start(config: IngestConfig): Promise<RunningService> {
     providers: [
       { provide: INGEST_CONFIG, useValue: config },
       { provide: Platforms, useValue: await Platforms.connect(config, log, { secrets, limits }) },
+      Inbox,
+      Connections,
       Poller,
     ],
     mount: (app) =>
-      app.use('/webhooks', raw({ type: () => true, limit: GITHUB_WEBHOOK_LIMIT, inflate: false })),
+      app
+        .use('/webhooks/github', bytes(GITHUB_WEBHOOK_LIMIT))
+        .use('/webhooks/feishu', bytes(FEISHU_WEBHOOK_LIMIT)),
   }));
+}
+
+/** A signature is over the bytes as they were sent. */
+function bytes(limit: string): RequestHandler {
+  return raw({ type: () => true, limit, inflate: false });
 }

@@ -1,3 +1,5 @@
+export type LimitedSource = 'github' | 'feishu';
+
 export interface Quota {
   limit: number;
   remaining: number;

@@ -1,4 +1,4 @@
-import type { Thread, TriggerDetail } from '#domain';
+import type { Message, Thread, Trigger, TriggerDetail } from '#domain';
 
 export interface WatchedPull {
   thread: Thread;
@@ -12,4 +12,12 @@ export interface SourceMemory {
   watchedPulls(repository: string, followDays: number): Promise<WatchedPull[]>;
   /** The newest failure of the default branch that became a Trigger. */
   lastBranchFailure(repository: string): Promise<TriggerDetail['ci']>;
+  thread(id: string): Promise<Thread | null>;
+  threadIds(prefix: string): Promise<string[]>;
+  trigger(id: string): Promise<Trigger | null>;
+  message(id: string): Promise<Message | null>;
+  /** Where the agent has written in the last `followDays`, or for a Ticket that is still open. */
+  answered(followDays: number): Promise<{ threadId: string; replyTo: string }[]>;
+  /** An event is `waiting` until it is settled or parked. */
+  eventState(delivery: string): Promise<'absent' | 'waiting' | 'done'>;
 }

@@ -3,7 +3,7 @@ import type { DynamicModule, ModuleMetadata } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import type { NestExpressApplication } from '@nestjs/platform-express';
 import { DataSource } from 'typeorm';
-import { messageOf, Secrets, SetupError, type RateLimits } from '#contracts';
+import { messageOf, Secrets, SetupError, type LimitedSource, type RateLimits } from '#contracts';
 import { Queues } from '#queues';
 import { openDatabase, requireMigrated, StoredRateLimits } from '#store';
 import type { ServiceConfig } from './config.js';
@@ -22,8 +22,8 @@ export interface Foundation {
   queues: Queues;
   log: Logger;
   secrets: Secrets;
-  /** GitHub's, as all processes see them. */
-  limits: RateLimits;
+  /** A platform's, as all processes see them. */
+  limits: (source: LimitedSource) => RateLimits;
 }
 
 export interface Blueprint extends ModuleMetadata {
@@ -64,7 +64,7 @@ export async function boot(
       queues,
       log,
       secrets,
-      limits: new StoredRateLimits(database.manager, 'github'),
+      limits: (source) => new StoredRateLimits(database.manager, source),
     });
     const root: DynamicModule = {
       module: ServiceModule,

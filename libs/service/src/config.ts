@@ -3,7 +3,7 @@ import { homedir, hostname } from 'node:os';
 import { join, resolve } from 'node:path';
 import { z } from 'zod';
 import { poolName } from '#contracts';
-import { optional, readEnvironment, type Values, type Variable } from './environment.js';
+import { optional, readEnvironment, required, type Values, type Variable } from './environment.js';
 
 const url = (protocol: RegExp): z.ZodString =>
   z.string().refine((value) => protocol.test(URL.parse(value)?.protocol ?? ''));
@@ -21,6 +21,12 @@ const privateKey = z.string().transform((pem, context) => {
     return z.NEVER;
   }
 });
+const FEISHU_URLS: Partial<Record<string, string>> = {
+  feishu: 'https://open.feishu.cn',
+  'open.feishu.cn': 'https://open.feishu.cn',
+  lark: 'https://open.larksuite.com',
+  'open.larksuite.com': 'https://open.larksuite.com',
+};
 const milliseconds = z.coerce.number().int().min(50).max(86_400_000);
 
 export function port(name: string, fallback: number): Variable<number> {
@@ -163,6 +169,50 @@ export const VARIABLES = {
     schema: z.string().regex(/^[^\p{Cc}\uFFFD]+$/u),
     fix: "the secret of the repository's webhook, as one line of UTF-8",
   },
+  feishuAppId: {
+    name: 'FEISHU_APP_ID',
+    // With any other, the SDK would never connect, and say so only in its log.
+    schema: z
+      .string()
+      .regex(/^cli_[\da-fA-F]{16}$/)
+      .optional(),
+    fix: "the App ID on the app's Credentials page, which is cli_ and 16 hexadecimal digits",
+  },
+  feishuAppSecret: {
+    name: 'FEISHU_APP_SECRET',
+    secret: true,
+    schema: token.optional(),
+    fix: "the App Secret on the app's Credentials page",
+  },
+  feishuUrl: {
+    name: 'FEISHU_DOMAIN',
+    schema: z
+      .string()
+      .transform((given) => FEISHU_URLS[given.toLowerCase()] ?? given)
+      .pipe(httpUrl)
+      .prefault('feishu'),
+    fix: 'feishu, lark, or an address such as https://open.feishu.cn',
+  },
+  feishuEvents: {
+    name: 'FEISHU_EVENTS',
+    schema: z.enum(['connection', 'http']).default('connection'),
+    fix: 'connection, or http to have Feishu call /webhooks/feishu',
+  },
+  feishuToken: {
+    name: 'FEISHU_VERIFICATION_TOKEN',
+    secret: true,
+    schema: token.optional(),
+    fix: "the Verification Token under the app's Events & Callbacks, Encryption Strategy",
+  },
+  feishuKey: {
+    name: 'FEISHU_ENCRYPT_KEY',
+    secret: true,
+    schema: z
+      .string()
+      .regex(/^[^\p{Cc}\uFFFD]+$/u)
+      .optional(),
+    fix: "the Encrypt Key under the app's Events & Callbacks, Encryption Strategy",
+  },
   model: {
     name: 'SUPERAGENT_MODEL',
     schema: z.string().default('deepseek-flash'),
@@ -249,17 +299,36 @@ export function githubVariables(
 
 type GitHubCredential = { token: string } | { appId: string; privateKey: string };
 
-/** The services that talk to the platforms all read these. */
-export function readPlatformsEnvironment(env: NodeJS.ProcessEnv): {
+interface PlatformsEnvironment {
   github: ({ url: string; mergeToken?: string } & GitHubCredential) | null;
-} {
+  feishu: { appId: string; appSecret: string; url: string; events: 'connection' | 'http' } | null;
+}
+
+/** The services that talk to the platforms all read these. */
+export function readPlatformsEnvironment(env: NodeJS.ProcessEnv): PlatformsEnvironment {
+  return { github: readGitHub(env), feishu: readFeishu(env) };
+}
+
+/** Feishu is off until its id or its secret is set, and then needs both. */
+function readFeishu(env: NodeJS.ProcessEnv): PlatformsEnvironment['feishu'] {
+  const { feishuAppId: appId, feishuAppSecret: appSecret } = VARIABLES;
+  if (!Object.values(readEnvironment(env, { appId, appSecret })).some(Boolean)) return null;
+  return readEnvironment(env, {
+    appId: required(appId),
+    appSecret: required(appSecret),
+    url: VARIABLES.feishuUrl,
+    events: VARIABLES.feishuEvents,
+  });
+}
+
+function readGitHub(env: NodeJS.ProcessEnv): PlatformsEnvironment['github'] {
   const { github, githubUrl: url, mergeToken } = VARIABLES;
-  if (!readEnvironment(env, { github }).github) return { github: null };
+  if (!readEnvironment(env, { github }).github) return null;
   const {
     githubToken: token,
     appId = '',
     appKey: privateKey = '',
     ...rest
   } = readEnvironment(env, { url, ...githubVariables(env), mergeToken });
-  return { github: { ...rest, ...(token ? { token } : { appId, privateKey }) } };
+  return { ...rest, ...(token ? { token } : { appId, privateKey }) };
 }

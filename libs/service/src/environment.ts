@@ -37,6 +37,10 @@ export function optional<Value>(variable: Variable<Value>): Variable<Value | und
   return { ...variable, schema: variable.schema.optional() };
 }
 
+export function required<Value>(variable: Variable<Value | undefined>): Variable<Value> {
+  return { ...variable, schema: variable.schema.nonoptional() };
+}
+
 function read(env: NodeJS.ProcessEnv, { name, schema, fix, secret }: Variable<unknown>): unknown {
   const [direct, file] = [env[name]?.trim(), secret && env[`${name}_FILE`]];
   if (direct && file) throw new Error(`${name} and ${name}_FILE are both set. Keep one.`);

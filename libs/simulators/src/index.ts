@@ -1,4 +1,8 @@
-/** Local stand-ins for GitHub and a model, for the demo and the tests. No service knows of them. */
+/** Local stand-ins for GitHub, Feishu and a model, for the demo and the tests. No service knows of them. */
+export * from './feishu/person.js';
+export * from './feishu/simulator.js';
+export type { FeishuChat, FeishuMessage } from './feishu/state.js';
+export * from './feishu/view.js';
 export * from './github/person.js';
 export * from './github/simulator.js';
 export * from './model/chat.js';

@@ -12,3 +12,9 @@ export function sampleShop(): Record<string, string> {
     paths.map((path) => [relative(root, path), readFileSync(path, 'utf8')]),
   );
 }
+
+/** A PNG of a page with a header and nothing under it. */
+export const EMPTY_PAGE = Buffer.from(
+  'iVBORw0KGgoAAAANSUhEUgAAAGAAAABAAQAAAADNT0+jAAAAFUlEQVR42mNgoBP4jwRGOaOcYcIBAP95nX/YeUT7AAAAAElFTkSuQmCC',
+  'base64',
+);

@@ -1,4 +1,5 @@
 /** The only code that knows a platform's shapes. Everything else sees a Source and a Forge. */
+export * from './feishu/webhook.js';
 export * from './forge.js';
 export * from './github/set-up/manifest.js';
 export * from './github/webhook.js';

@@ -7,6 +7,21 @@ export interface RawEvent {
   body: Buffer;
 }
 
+export interface Delivered extends RawEvent {
+  source: string;
+  /** The same whenever this event arrives. */
+  delivery: string;
+}
+
+/** Stores an event. Its platform is answered only once that is done. */
+export type Keep = (event: Delivered) => Promise<unknown>;
+
+/** For a platform that pushes its events down a connection that we open. */
+export interface Connection {
+  /** Connects again whenever it has to, until it is aborted. */
+  run(keep: Keep, signal: AbortSignal): Promise<void>;
+}
+
 export interface Sighting {
   thread: Thread;
   /** Empty when the event is the agent's own doing. */
@@ -53,13 +68,16 @@ export interface Outgoing {
 /** A place where people talk. A call that fails for everyone throws an `Outage`. */
 export interface Source {
   readonly polling: Polling | null;
+  readonly connection?: Connection | null;
   normalise(event: RawEvent & { receivedAt: Date }, settings: Settings): Promise<Normalised>;
   /** Whether a sender is on this Source's allowlist now. */
   isListed(sender: Sender, thread: Thread, settings: Settings): Promise<boolean>;
   /** Null if there is no such issue or pull request. */
   readThread(repository: string, number: number): Promise<Thread | null>;
   /** Null where there is nothing but the Triggers themselves. */
-  readConversation(repository: string, number: number): Promise<Conversation | null>;
+  readConversation(thread: Thread): Promise<Conversation | null>;
+  /** The text of a document or an attached file. Null for a link that is not this Source's. */
+  readLink?(link: string): Promise<string | null>;
   /** Gives the reason instead, for an image that cannot be used. */
   downloadImage(url: string): Promise<Image | string>;
   ensureSent(outgoing: Outgoing): Promise<Sending>;

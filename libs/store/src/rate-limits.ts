@@ -1,4 +1,4 @@
-import type { Quota, RateLimits } from '#contracts';
+import type { LimitedSource, Quota, RateLimits } from '#contracts';
 import { row, rows, type Db } from './database.js';
 import { readSettings } from './settings.js';
 
@@ -6,7 +6,7 @@ import { readSettings } from './settings.js';
 export class StoredRateLimits implements RateLimits {
   constructor(
     private readonly db: Db,
-    private readonly source: 'github',
+    private readonly source: LimitedSource,
   ) {}
 
   async blockedMs(account: string): Promise<number> {

@@ -1,6 +1,6 @@
 import { In } from 'typeorm';
 import type { SourceMemory, WatchedPull } from '#contracts';
-import type { Trigger } from '#domain';
+import type { Message, Thread, Trigger } from '#domain';
 import { rows, type Db } from './database.js';
 import { TABLES } from './tables.js';
 
@@ -35,5 +35,46 @@ export class StoredSourceMemory implements SourceMemory {
       [this.source, repository],
     );
     return last?.detail.ci;
+  }
+
+  thread(id: string): Promise<Thread | null> {
+    return this.db.findOneBy(TABLES.thread, { id });
+  }
+
+  async threadIds(prefix: string): Promise<string[]> {
+    const found = await rows<{ id: string }>(
+      this.db,
+      `SELECT id FROM threads WHERE source = $1 AND starts_with(id, $2)`,
+      [this.source, prefix],
+    );
+    return found.map(({ id }) => id);
+  }
+
+  trigger(id: string): Promise<Trigger | null> {
+    return this.db.findOneBy(TABLES.trigger, { id });
+  }
+
+  message(id: string): Promise<Message | null> {
+    return this.db.findOneBy(TABLES.message, { id });
+  }
+
+  answered(followDays: number): Promise<{ threadId: string; replyTo: string }[]> {
+    return rows(
+      this.db,
+      `SELECT DISTINCT m.thread_id AS "threadId", m.reply_to AS "replyTo"
+       FROM messages m JOIN threads h ON h.id = m.thread_id
+       WHERE h.source = $1 AND m.reply_to IS NOT NULL AND m.dropped_at IS NULL
+         AND (m.created_at > now() - $2 * interval '1 day' OR m.ticket_id IN (SELECT id FROM tickets WHERE outcome IS NULL))`,
+      [this.source, followDays],
+    );
+  }
+
+  async eventState(delivery: string): Promise<'absent' | 'waiting' | 'done'> {
+    const [event] = await rows<{ waiting: boolean }>(
+      this.db,
+      `SELECT settled_at IS NULL AND parked_at IS NULL AS waiting FROM events WHERE source = $1 AND delivery = $2`,
+      [this.source, delivery],
+    );
+    return !event ? 'absent' : event.waiting ? 'waiting' : 'done';
   }
 }

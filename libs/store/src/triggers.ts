@@ -35,3 +35,12 @@ export async function askedByRouter(db: Db, threadId: string): Promise<string | 
   );
   return latest?.asked ?? null;
 }
+
+/** The Triggers in a Ticket's Threads whose text holds these words. */
+export function triggersQuoting(db: Db, ticketId: number, words: string): Promise<Trigger[]> {
+  return db
+    .createQueryBuilder(TABLES.trigger, 't')
+    .where('t.thread_id IN (SELECT thread_id FROM subscriptions WHERE ticket_id = :ticketId)')
+    .andWhere('strpos(t.text, :words) > 0', { ticketId, words })
+    .getMany();
+}

@@ -2,6 +2,7 @@ import { SetupError } from '#contracts';
 import { demoScript } from '#simulators';
 import type { Lifetime } from '../lifetime.js';
 import { Narrator } from '../narrator.js';
+import { tellChatStory } from './chat-story.js';
 import { fillWithSample } from './sample/sample.js';
 import { sampleScript } from './sample/script.js';
 import { tellStory } from './story.js';
@@ -13,22 +14,31 @@ export interface DemoOptions {
   json?: boolean;
   replicas: number;
   liveModel?: boolean;
+  source?: 'github' | 'feishu';
 }
 
 export async function demo(
-  { sample = false, serve = sample, json = false, replicas, liveModel = false }: DemoOptions,
+  {
+    sample = false,
+    serve = sample,
+    json = false,
+    replicas,
+    liveModel = false,
+    source,
+  }: DemoOptions,
   lifetime: Lifetime,
 ): Promise<void> {
   // The story's status is a failure until it has got to the merge, so that Ctrl-C is not a success.
   if (!serve) process.exitCode = 1;
   const narrator = new Narrator(json ? process.stderr : process.stdout);
+  const withChat = serve || source === 'feishu';
   if (!(serve && json))
     narrator.say(
       'Demo',
-      `Starting Postgres, Redis and the four services, with a simulated GitHub and a ${liveModel ? 'live' : 'scripted'} model`,
+      `Starting Postgres, Redis and the four services, with a simulated GitHub${withChat ? ' and Feishu,' : ''} and a ${liveModel ? 'live' : 'scripted'} model`,
     );
   const script = sample ? sampleScript : demoScript;
-  const bed = await startTestBed({ replicas, liveModel, script }, lifetime);
+  const bed = await startTestBed({ replicas, liveModel, script, withChat }, lifetime);
   const { admin, github } = bed.addresses;
   if (sample) await fillWithSample(bed.addresses, narrator, lifetime.signal);
   if (!(serve && json)) narrator.say('Panel', `${admin.url}/sign-in?token=${admin.token}`);
@@ -49,11 +59,13 @@ export async function demo(
   }
 
   const patience = AbortSignal.timeout(liveModel ? 1_800_000 : 120_000);
-  const result = await tellStory(bed, narrator, AbortSignal.any([lifetime.signal, patience])).catch(
-    (error: unknown) => {
-      throw patience.aborted ? new SetupError('The demo ran out of time before the merge.') : error;
-    },
-  );
+  const signal = AbortSignal.any([lifetime.signal, patience]);
+  const telling = bed.chat
+    ? tellChatStory(bed, bed.chat, narrator, signal)
+    : tellStory(bed, narrator, signal);
+  const result = await telling.catch((error: unknown) => {
+    throw patience.aborted ? new SetupError('The demo ran out of time before the merge.') : error;
+  });
   if (json) console.log(JSON.stringify(result));
   else narrator.say('Demo', 'To look around the panel, run: npm run demo -- --serve --sample');
   process.exitCode = 0;

@@ -1,21 +1,12 @@
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { execa } from 'execa';
-import { SetupError } from '#contracts';
 import { Person } from '#simulators';
 import { openDatabase } from '#store';
-import { GIT_ENV } from '#workspace';
 import type { Narrator } from '../narrator.js';
+import { check, checkDefaultBranch, type StoryResult } from './ending.js';
 import type { TestBed } from './test-bed.js';
 import { Watcher } from './watcher.js';
 
 const REMARK = 'Please add a test for a page past the end.';
-
-export interface StoryResult {
-  ticket: number;
-  pullRequest: number;
-  outcome: 'merged';
-}
 
 /** Plays the people. Everything else is the services' own doing, and is checked at the end. */
 export async function tellStory(
@@ -79,19 +70,9 @@ export async function tellStory(
     check(commentsByAgent === saidBeforeMerge, 'the agent spoke after the merge');
     narrator.say('Ticket', 'ended: merged, with nothing more said');
 
-    const clone = join(bed.directory, 'check');
-    await execa('git', ['clone', `${site.url}/${site.repository}.git`, clone], { env: GIT_ENV });
-    check(
-      !(await execa(process.execPath, ['--test'], { cwd: clone, reject: false })).failed,
-      'the tests fail on the default branch',
-    );
-    narrator.say('Demo', 'A fresh clone of the default branch passes its tests.');
+    await checkDefaultBranch(bed, narrator);
     return { ticket: ticket.id, pullRequest: number, outcome: 'merged' };
   } finally {
     await database.destroy();
   }
-}
-
-function check(holds: unknown, otherwise: string): asserts holds {
-  if (!holds) throw new SetupError(`The demo did not get there: ${otherwise}.`);
 }

@@ -9,6 +9,7 @@ import { startRedis } from '../local/redis.js';
 import { StateDirectory } from '../local/state-directory.js';
 import { SERVICE_NAMES, type ServiceName } from '../services.js';
 import { setUpStore } from '../set-up-store.js';
+import { startChat, untilConnected, type DemoChat } from './chat.js';
 import { Supervised } from './supervised.js';
 
 const REPOSITORY = 'demo/shop';
@@ -28,6 +29,12 @@ export interface Addresses {
     agent: string;
     tokens: Record<'maintainer' | 'reviewer' | 'outsider', string>;
   };
+  feishu?: {
+    url: string;
+    botOpenId: string;
+    chatId: string;
+    openIds: Record<'maintainer' | 'outsider', string>;
+  };
   databaseUrl: string;
   redisUrl: string;
   pids: Record<ServiceName, number[]>;
@@ -36,12 +43,18 @@ export interface Addresses {
 export interface TestBed {
   addresses: Addresses;
   github: GitHubSimulator;
+  chat: DemoChat | null;
   directory: string;
 }
 
-/** The four services as separate processes on fresh stores, around the two simulators. */
+/** The four services as separate processes on fresh stores, around the simulators. */
 export async function startTestBed(
-  { replicas, liveModel, script }: { replicas: number; liveModel: boolean; script: Script },
+  {
+    replicas,
+    liveModel,
+    script,
+    withChat,
+  }: { replicas: number; liveModel: boolean; script: Script; withChat: boolean },
   lifetime: Lifetime,
 ): Promise<TestBed> {
   const model = liveModel ? liveModelVariables() : await scriptedModelVariables(script, lifetime);
@@ -67,12 +80,15 @@ export async function startTestBed(
   };
   github.addRepository(REPOSITORY, { writers: [agent, maintainer, reviewer], files: sampleShop() });
 
+  const chat = withChat ? await startChat(postgres.url, REPOSITORY, lifetime) : null;
+
   const [token, secret] = [state.secret('admin-token'), state.secret('webhook-secret')];
   const env = {
     SUPERAGENT_LOG_LEVEL: 'warn',
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !OURS.test(name))),
     ...(await provideBubblewrap(process.env)),
     ...model,
+    ...chat?.feishu.env,
     DATABASE_URL: postgres.url,
     REDIS_URL: redis.url,
     SUPERAGENT_ADMIN_TOKEN: token,
@@ -99,6 +115,7 @@ export async function startTestBed(
     processes.push(...copies);
   }
   await Promise.all(processes.map((service) => service.ready(lifetime.signal)));
+  if (chat) await untilConnected(chat, lifetime.signal);
 
   const named = (name: ServiceName): Supervised[] =>
     processes.filter((service) => service.name === name);
@@ -108,13 +125,21 @@ export async function startTestBed(
     admin: { url: String(named('engine')[0]?.url), token },
     webhook,
     github: { url: github.url, repository: REPOSITORY, agent: AGENT, tokens },
+    ...(chat && {
+      feishu: {
+        url: chat.feishu.url,
+        botOpenId: chat.feishu.tenant.bot.openId,
+        chatId: chat.group.id,
+        openIds: { maintainer: chat.maintainer.openId, outsider: chat.outsider.openId },
+      },
+    }),
     databaseUrl: postgres.url,
     redisUrl: redis.url,
     pids: Object.fromEntries(
       SERVICE_NAMES.map((name) => [name, named(name).map(({ pid }) => pid)]),
     ) as Addresses['pids'],
   };
-  return { addresses, github, directory: state.path };
+  return { addresses, github, chat, directory: state.path };
 }
 
 async function scriptedModelVariables(

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { failureOf } from '#contracts';
-import { afterFailure, isRouted, unrouted } from '#domain';
+import { afterFailure, isRouted, unrouted, type Trigger } from '#domain';
 import { RetryIn } from '#queues';
 import { Logger } from '#service';
 import type { Sighting } from '#sources';
@@ -53,11 +53,11 @@ export class EventFailures {
 
 /** Removes the Triggers that only showed a failure: looked into, an event can turn out to say less. */
 export async function dropStandIns(tx: Transaction, { thread, heard }: Sighting): Promise<void> {
+  const ids = heard.map(({ id }) => id);
+  const standIns = async (): Promise<Trigger[]> =>
+    (await triggersById(tx.db, ids)).filter((trigger) => !isRouted(trigger));
+  // It can also turn out to belong to another Thread, so this one is not made for nothing.
+  if ((await standIns()).length === 0) return;
   await tx.ensureThread(thread);
-  const stored = await triggersById(
-    tx.db,
-    heard.map(({ id }) => id),
-  );
-  for (const { id } of stored.filter((trigger) => !isRouted(trigger)))
-    await tx.db.delete(TABLES.trigger, { id });
+  for (const { id } of await standIns()) await tx.db.delete(TABLES.trigger, { id });
 }

@@ -74,7 +74,7 @@ export function showFailure(
 
 /** Within about `most` characters: the opening post, and as many of the latest as fit. */
 export function showConversation(
-  number: number,
+  { number }: Thread,
   { title, state, posts }: Conversation,
   most: number,
 ): string {
@@ -86,7 +86,7 @@ export function showConversation(
   const gap = left > 0 ? [`[… ${left} earlier posts left out …]`] : [];
   return element(
     'thread',
-    { number, title, state },
+    { number: number || null, title, state },
     [opening, ...gap, ...replies.slice(left)].join('\n'),
   );
 }

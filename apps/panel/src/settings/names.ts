@@ -27,6 +27,21 @@ export const SETTING_NAMES: Record<string, Name | undefined> = {
   'chats.id': ['Chat id', '群 ID', '以 oc_ 开头。'],
   otherChats: ['Other chats', '其他群聊'],
   direct: ['Direct messages', '私聊'],
+  checkSeconds: [
+    'Check the connection every (s)',
+    '连接检查间隔（秒）',
+    '期间若曾断开，则从历史消息补齐。',
+  ],
+  catchUpSeconds: [
+    'Catch up every (s)',
+    '例行补齐间隔（秒）',
+    '即使连接未断，也按此间隔读取历史消息。',
+  ],
+  'feishu.followDays': [
+    'Follow for (days)',
+    '跟踪天数',
+    '最后一次发言后，补齐时继续读取该话题多久。',
+  ],
   hears: ['Hears', '监听'],
   repository: ['Default repository', '默认仓库', '请求未指明仓库时使用。'],
   reviewQuietSeconds: [

@@ -9,6 +9,14 @@ const paused = z
   .default(false)
   .describe('Stop reading from it, and make its messages wait.');
 
+const followDays = z
+  .number()
+  .min(0)
+  .max(365)
+  .default(14)
+  .describe('How long a Thread is still polled after its last Trigger and the end of its Tickets.');
+const writeInterval = z.number().min(0).max(60);
+
 const githubScopes = z.object({
   issues: hears.default('addressed').describe('What is heard of new issues.'),
   pullRequests: hears.default('addressed').describe('What is heard of new pull requests.'),
@@ -42,20 +50,8 @@ const github = z.object({
     .boolean()
     .default(true)
     .describe("Read the account's notifications too, if the token can."),
-  followDays: z
-    .number()
-    .min(0)
-    .max(365)
-    .default(14)
-    .describe(
-      'How long a Thread is still polled after its last Trigger and the end of its Tickets.',
-    ),
-  writeIntervalSeconds: z
-    .number()
-    .min(0)
-    .max(60)
-    .default(1)
-    .describe('The least time between two writes.'),
+  followDays,
+  writeIntervalSeconds: writeInterval.default(1).describe('The least time between two writes.'),
   paused,
 });
 
@@ -80,6 +76,16 @@ const feishu = z.object({
     .describe('Group chats with settings of their own.'),
   otherChats: z.object(chatScope).prefault({}),
   direct: z.object(chatScope).prefault({}),
+  checkSeconds: seconds
+    .default(15)
+    .describe('How often the connection is checked. History is read if it was cut meanwhile.'),
+  catchUpSeconds: seconds
+    .default(3600)
+    .describe('How often history is read although the connection has held.'),
+  followDays: followDays.describe(
+    'How long catching up still reads a topic after the agent last wrote there.',
+  ),
+  writeIntervalSeconds: writeInterval.default(0.25).describe('The least time between two writes.'),
   paused,
 });
 

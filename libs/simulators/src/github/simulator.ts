@@ -5,7 +5,7 @@ import { Accounts, canSee } from './accounts.js';
 import { graphql } from './auto-merge.js';
 import { Ci } from './ci.js';
 import { editHistory } from './edits.js';
-import { Faults } from './faults.js';
+import { Faults } from '../faults.js';
 import { BareRepository } from './git.js';
 import { manifestPages } from './manifests.js';
 import { Quotas } from './quotas.js';

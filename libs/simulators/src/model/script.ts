@@ -10,6 +10,7 @@ type Play = Generator<Reply, Reply, string>;
 const BUG = 'const start = page * size;';
 const FIX = 'const start = (page - 1) * size;';
 const PASSED = '[exit status 0]';
+const ASK_FIRST = /ask me first|先问我/i;
 
 export function demoScript(chat: Chat): Reply {
   if (chat.asker === 'router') return routerScript(chat);
@@ -29,7 +30,12 @@ function execute(chat: Chat): Reply {
   const replied = chat.steps.filter(({ tool }) => tool === 'reply').map(({ input }) => input.to);
   const start = Math.max(asked.at(-1)?.at ?? 0, recovered);
   const earlier = chat.steps.filter(({ at }) => at < start);
-  const [mandate, ...later] = asked;
+  const [mandate, ...following] = asked;
+  const chinese = /\p{Script=Han}/u.test(mandate?.text ?? '');
+  const asksFirst = ASK_FIRST.test(mandate?.text ?? '');
+  if (asksFirst && following.length === 0)
+    return chat.steps.length > 0 ? { text: 'Waiting for the answer.' } : question(chinese);
+  const later = following.slice(asksFirst ? 1 : 0);
   const open = later.filter(
     ({ id, at }) =>
       at !== mandate?.at && !earlier.some(({ tool, input }) => tool === 'reply' && input.to === id),
@@ -43,6 +49,7 @@ function execute(chat: Chat): Reply {
       !earlier.some(({ result, at }) => at > resumed && result.startsWith('Pull request #')),
     hasPullRequests: chat.tools.includes('pull_request'),
     remarks: open.map(({ id }) => id),
+    chinese,
     round: replied.length > 0 || open.length > 0 ? later.length : 0,
   });
   let next = play.next('');
@@ -52,6 +59,13 @@ function execute(chat: Chat): Reply {
     next = next.done ? { done: true, value: { text: 'Nothing more to do.' } } : play.next(result);
   }
   return next.value;
+}
+
+function question(chinese: boolean): Reply {
+  const asking = chinese
+    ? { question: '页码应该从几开始？', choices: ['从 1 开始', '从 0 开始'] }
+    : { question: 'Which number should the first page have?', choices: ['1', '0'] };
+  return call('report', { status: 'waiting', summary: 'Asked how pages are counted.', ...asking });
 }
 
 /** A command that went to the background ends later, in a <job>. Null until it has. */
@@ -86,9 +100,10 @@ interface Job {
   /** The ids of the messages that await a reply. */
   remarks: string[];
   round: number;
+  chinese: boolean;
 }
 
-function* work({ name, closes, undelivered, hasPullRequests, remarks, round }: Job): Play {
+function* work({ name, closes, undelivered, hasPullRequests, remarks, round, chinese }: Job): Play {
   let subject = 'Test that a page past the end is empty';
   if (remarks.length > 0 || (yield call('bash', { command: 'node --test' })).endsWith(PASSED)) {
     yield call('write', { path: `test/${name}-${round}.test.js`, content: PAST_THE_END });
@@ -117,7 +132,8 @@ function* work({ name, closes, undelivered, hasPullRequests, remarks, round }: J
   }
   for (const to of remarks)
     yield call('reply', { to, text: 'Added a test for a page past the end.' });
-  return call('report', { status: 'ready', summary: `${subject}. The tests pass.` });
+  const summary = chinese ? '页码现在从 1 开始，测试已通过。' : `${subject}. The tests pass.`;
+  return call('report', { status: 'ready', summary });
 }
 
 const PAST_THE_END = `import assert from 'node:assert/strict';

@@ -51,7 +51,7 @@ export class GitHubSource implements Source {
     return itemThread(item, { id: (await repo.client.repos.get(repo.where)).data.id, name });
   }
 
-  async readConversation(repository: string, number: number): Promise<Conversation | null> {
+  async readConversation({ repository, number }: Thread): Promise<Conversation | null> {
     // A branch's Thread has no number, and nobody talks there.
     return number === 0 ? null : readConversation(this.api.repo(repository), number);
   }

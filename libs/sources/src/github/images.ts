@@ -1,10 +1,8 @@
-import { fileTypeFromBuffer } from 'file-type';
 import { messageOf, type Image } from '#contracts';
+import { asImage, LARGEST_IMAGE_MB } from '../images.js';
 import { TIMEOUT_MS } from './api/client.js';
 import { webOrigin, type GitHubConfig } from './api/config.js';
 
-const LARGEST_MB = 4;
-const MEDIA_TYPES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'];
 const UPLOAD_PATH = /^\/(user-attachments|storage|[^/]+\/[^/]+\/assets)\//;
 
 /** Fetches only what was uploaded to GitHub, so nobody's Markdown can aim the host anywhere else. */
@@ -26,16 +24,12 @@ export async function downloadImage(
     let size = 0;
     for await (const chunk of response.body as AsyncIterable<Uint8Array>) {
       size += chunk.length;
-      if (size > LARGEST_MB * 2 ** 20) return `it is larger than ${LARGEST_MB} MB`;
+      if (size > LARGEST_IMAGE_MB * 2 ** 20) return `it is larger than ${LARGEST_IMAGE_MB} MB`;
       chunks.push(chunk);
     }
   } catch (error) {
     return `the download failed (${messageOf(error)})`;
   }
 
-  const bytes = Buffer.concat(chunks);
-  const mediaType = (await fileTypeFromBuffer(bytes))?.mime ?? '';
-  return MEDIA_TYPES.includes(mediaType)
-    ? { mediaType, base64: bytes.toString('base64') }
-    : 'it is not a PNG, JPEG, GIF or WebP image';
+  return asImage(Buffer.concat(chunks));
 }

@@ -1,7 +1,7 @@
 import { createHash, createHmac, timingSafeEqual } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
 import { messageOf } from '#contracts';
-import type { RawEvent } from '../source.js';
+import type { Delivered } from '../source.js';
 import { MalformedEvent, parseWebhook } from './hearing/events.js';
 
 /** GitHub sends nothing larger. */
@@ -10,7 +10,7 @@ export const GITHUB_WEBHOOK_LIMIT = '25mb';
 export type Delivery =
   | { verdict: 'forged' | 'malformed'; reason: string }
   | { verdict: 'unused' }
-  | { verdict: 'event'; event: RawEvent & { source: string; delivery: string } };
+  | { verdict: 'event'; event: Delivered };
 
 /** Verifies a delivery's bytes, and only then looks at them. */
 export function receiveGitHubWebhook(

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Heard, Thread } from '#domain';
-import type { RawEvent } from '../source.js';
+import type { Delivered } from '../source.js';
 
 /** Whoever holds the admin token. */
 const OPERATOR = { id: 'local:admin', name: 'admin', kind: 'human' } as const;
@@ -12,11 +12,7 @@ export interface LocalMessage {
   text: string;
 }
 
-export function localEvent({
-  key,
-  repository,
-  text,
-}: LocalMessage): RawEvent & { source: string; delivery: string } {
+export function localEvent({ key, repository, text }: LocalMessage): Delivered {
   return {
     source: 'local',
     delivery: digest(key),

@@ -2,14 +2,14 @@ import { z } from 'zod';
 import { tool, type Call, type Tool } from '#agent';
 import { words } from '#contracts';
 import { accepted } from '../../session/accepted.js';
-import { showConversation } from '../../session/fence.js';
-import { readCi } from './ci.js';
 import type { Kit } from './kit.js';
+import { sourceReadTool } from './source-read.js';
 
 const number = z.int32().positive();
 const messageId = words.describe('The id of their <message>.');
 
-export function conversationTools({ commands, platforms, forge, ticket }: Kit): Tool[] {
+export function conversationTools(kit: Kit): Tool[] {
+  const { commands, platforms, forge, ticket } = kit;
   const fenced = { ticketId: ticket.id, epoch: ticket.epoch };
   const source = platforms.source(forge.source);
   const follow = async (
@@ -23,24 +23,7 @@ export function conversationTools({ commands, platforms, forge, ticket }: Kit): 
   };
 
   return [
-    tool({
-      name: 'source_read',
-      description:
-        'Read an issue or a pull request of this repository, with its comments and reviews.',
-      parameters: z.object({
-        number,
-        ci: z
-          .boolean()
-          .default(false)
-          .describe("Read a pull request's checks and the logs of those that failed, instead."),
-      }),
-      run: async ({ number, ci }) => {
-        if (ci && forge.pulls) return readCi(forge.pulls, ticket.repository, number);
-        const conversation = await source.readConversation(ticket.repository, number);
-        if (!conversation) throw new Error('This repository has no issues or pull requests.');
-        return showConversation(number, conversation, 48_000);
-      },
-    }),
+    sourceReadTool(kit),
     tool({
       name: 'reply',
       description: "Answer a person's message, in the place where they wrote it.",

@@ -1,5 +1,7 @@
 export interface Fault {
   status?: number;
+  /** Feishu's own, in the body. */
+  code?: number;
   /** Changes a reply that would have been good. */
   rewrite?: (body: object) => unknown;
   message?: string;

@@ -1,0 +1,25 @@
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { SetupError } from '#contracts';
+import { GIT_ENV } from '#workspace';
+import type { Narrator } from '../narrator.js';
+import type { TestBed } from './test-bed.js';
+
+export interface StoryResult {
+  ticket: number;
+  pullRequest: number;
+  outcome: 'merged';
+}
+
+export function check(holds: unknown, otherwise: string): asserts holds {
+  if (!holds) throw new SetupError(`The demo did not get there: ${otherwise}.`);
+}
+
+export async function checkDefaultBranch(bed: TestBed, narrator: Narrator): Promise<void> {
+  const { url, repository } = bed.addresses.github;
+  const clone = join(bed.directory, 'check');
+  await execa('git', ['clone', `${url}/${repository}.git`, clone], { env: GIT_ENV });
+  const { failed } = await execa(process.execPath, ['--test'], { cwd: clone, reject: false });
+  check(!failed, 'the tests fail on the default branch');
+  narrator.say('Demo', 'A fresh clone of the default branch passes its tests.');
+}

@@ -1,0 +1,62 @@
+import { json, Router, type RequestHandler } from 'express';
+import { z } from 'zod';
+import type { Faults } from '../faults.js';
+import { Refusal, refuse, ROUTES, type Asked } from './routes.js';
+import { newId, type Tenant } from './state.js';
+
+const credentials = z.object({ app_id: z.string(), app_secret: z.string() });
+
+/** Feishu's HTTP API. `onCall` is told each route's name. */
+export function restApi(tenant: Tenant, faults: Faults, onCall: (route: string) => void): Router {
+  const handle =
+    (name: string, answer: (asked: Asked, token: string) => object): RequestHandler =>
+    (request, response) => {
+      onCall(name);
+      const body: unknown = request.body;
+      const asked = { tenant, params: request.params, query: request.query, body } as Asked;
+      const fault = faults.take(name, `${request.originalUrl} ${JSON.stringify(body)}`);
+      const token = request.headers.authorization?.replace('Bearer ', '') ?? '';
+      try {
+        const result = fault && !fault.afterWrite && !fault.rewrite ? {} : answer(asked, token);
+        if (fault?.rewrite) response.json(fault.rewrite({ code: 0, ...result }));
+        else if (fault)
+          response
+            .status(fault.status ?? (fault.code ? 400 : 502))
+            .set(fault.headers)
+            .send(
+              fault.code ? { code: fault.code, msg: fault.message ?? 'Refused' } : 'Bad gateway',
+            );
+        else
+          response.send(result instanceof Buffer ? result : { code: 0, msg: 'success', ...result });
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        // The token's endpoint refuses under HTTP 200.
+        response
+          .status(name === 'token' ? 200 : 400)
+          .json({ code: error.code, msg: error.message });
+      }
+    };
+
+  const api = Router().use(json({ limit: '1mb' }));
+  api.post('/auth/v3/tenant_access_token/internal', handle('token', signIn));
+  for (const [name, method, path, scope, answer] of ROUTES)
+    api[method](
+      `/${path}`,
+      handle(name, (asked, token) => {
+        if (!tenant.tokens.has(token)) refuse(99991663, 'Invalid access token for authorization');
+        if (scope && !tenant.scopes.has(scope))
+          refuse(99991672, `Access denied. One of the following scopes is required: [${scope}]`);
+        return answer(asked);
+      }),
+    );
+  return api;
+}
+
+function signIn({ tenant, body }: Asked): object {
+  const given = credentials.safeParse(body).data;
+  if (given?.app_id !== tenant.app.id || given.app_secret !== tenant.app.secret)
+    refuse(10014, 'app secret invalid');
+  const token = newId('t').replace('_', '-');
+  tenant.tokens.add(token);
+  return { tenant_access_token: token, expire: 7200 };
+}

@@ -1,0 +1,179 @@
+import { z } from 'zod';
+import { storedShape } from './shapes.js';
+import { ALL_SCOPES, type FeishuChat, type FeishuMessage, type Tenant } from './state.js';
+
+export class Refusal extends Error {
+  constructor(
+    readonly code: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export interface Asked {
+  tenant: Tenant;
+  params: Record<string, string | undefined>;
+  query: Record<string, string | undefined>;
+  body: unknown;
+}
+
+/** A route's name is for tests to aim faults at. It gives the reply's fields, or a file. */
+type Route = [
+  name: string,
+  method: 'get' | 'post',
+  path: string,
+  scope: string | null,
+  answer: (asked: Asked) => object,
+];
+
+const READ = 'im:message:readonly';
+
+export const ROUTES: Route[] = [
+  [
+    'bot',
+    'get',
+    'bot/v3/info',
+    null,
+    ({ tenant: { bot } }) => ({ bot: { open_id: bot.openId, app_name: bot.name } }),
+  ],
+  ['scopes', 'get', 'application/v6/scopes', null, scopes],
+  ['chats', 'get', 'im/v1/chats', 'im:chat:read', chats],
+  ['members', 'get', 'im/v1/chats/:id/members', 'im:chat.members:read', members],
+  ['history', 'get', 'im/v1/messages', READ, history],
+  ['message', 'get', 'im/v1/messages/:id', READ, message],
+  ['resource', 'get', 'im/v1/messages/:id/resources/:key', READ, resource],
+  ['reply', 'post', 'im/v1/messages/:id/reply', 'im:message:send_as_bot', reply],
+  ['document', 'get', 'docx/v1/documents/:id/raw_content', 'docx:document:readonly', document],
+  ['wiki', 'get', 'wiki/v2/spaces/get_node', 'wiki:node:read', wikiNode],
+];
+
+export function refuse(code: number, why: string): never {
+  throw new Refusal(code, why);
+}
+
+function scopes({ tenant }: Asked): object {
+  const status = (name: string): number => (tenant.scopes.has(name) ? 1 : 2);
+  const all = [...new Set([...ALL_SCOPES, ...tenant.scopes])];
+  return {
+    data: {
+      scopes: all.map((name) => ({
+        scope_name: name,
+        grant_status: status(name),
+        scope_type: 'tenant',
+      })),
+    },
+  };
+}
+
+function chats({ tenant, query }: Asked): object {
+  const groups = tenant.chats.filter(({ mode }) => mode !== 'p2p');
+  return paged(
+    groups.map(({ id, name }) => ({ chat_id: id, name })),
+    query,
+    100,
+  );
+}
+
+function members({ tenant, params, query }: Asked): object {
+  const people = chatOf(tenant, params.id).members.filter(({ bot }) => !bot);
+  return paged(
+    people.map(({ openId, name }) => ({ member_id: openId, name })),
+    query,
+    100,
+  );
+}
+
+function history({ tenant, query }: Asked): object {
+  const { container_id_type: type, container_id: id, end_time: end, sort_type: sort } = query;
+  if (type !== 'chat' && type !== 'thread') refuse(230001, 'invalid container_id_type');
+  const listed = tenant.messages.filter((one) =>
+    type === 'thread'
+      ? one.topicId === id
+      : one.chat.id === id && !one.insideTopic && one.sentAt <= Number(end ?? Infinity) * 1000,
+  );
+  const chat =
+    type === 'chat'
+      ? chatOf(tenant, id)
+      : (listed[0]?.chat ?? refuse(230019, 'The topic does NOT exist'));
+  if (chat.mode !== 'p2p' && !tenant.scopes.has('im:message.group_msg'))
+    refuse(230027, 'Lack of necessary permissions');
+  if (sort === 'ByCreateTimeDesc') listed.reverse();
+  return paged(
+    listed.map((one) => storedShape(tenant, one)),
+    query,
+    50,
+  );
+}
+
+function message({ tenant, params }: Asked): object {
+  const found = messageOf(tenant, params.id);
+  const forwarded = found.forwards.map((one) => ({
+    ...storedShape(tenant, one),
+    upper_message_id: found.id,
+  }));
+  return { data: { items: [storedShape(tenant, found), ...forwarded] } };
+}
+
+function resource({ tenant, params: { id, key = '' }, query }: Asked): object {
+  const { content, recalled } = messageOf(tenant, id);
+  if (query.type !== (key.startsWith('img') ? 'image' : 'file'))
+    refuse(234001, 'Invalid request param');
+  const file = content.includes(key) && !recalled ? tenant.files.get(key) : undefined;
+  return file ?? refuse(234003, 'File not in message');
+}
+
+const replyBody = z.strictObject({
+  msg_type: z.enum(['text', 'post', 'interactive']),
+  content: z.string(),
+  uuid: z.string().max(50).optional(),
+  reply_in_thread: z.boolean().optional(),
+});
+
+function reply({ tenant, params, body }: Asked): object {
+  const {
+    msg_type: type,
+    content,
+    uuid,
+    reply_in_thread: inTopic,
+  } = replyBody.safeParse(body).data ??
+  refuse(230001, 'Your request contains an invalid request parameter');
+  const earlier = uuid && tenant.sentWith.get(uuid);
+  if (earlier) return { data: storedShape(tenant, earlier) };
+  const to = messageOf(tenant, params.id);
+  if (to.recalled) refuse(230011, 'The message was withdrawn');
+  chatOf(tenant, to.chat.id);
+  if (Buffer.byteLength(JSON.stringify(body)) > (type === 'text' ? 150_000 : 30_000))
+    refuse(230025, 'The length of the message content reaches its limit');
+  JSON.parse(content);
+  const sent = tenant.add({ chat: to.chat, sender: tenant.bot, type, content }, to, inTopic);
+  if (uuid) tenant.sentWith.set(uuid, sent);
+  return { data: storedShape(tenant, sent) };
+}
+
+function document({ tenant, params: { id = '' } }: Asked): object {
+  return { data: { content: tenant.documents.get(id) ?? refuse(1770032, 'forbidden') } };
+}
+
+function wikiNode({ tenant, query: { token = '' } }: Asked): object {
+  return { data: { node: tenant.wiki.get(token) ?? refuse(131006, 'permission denied') } };
+}
+
+function chatOf(tenant: Tenant, id: string | undefined): FeishuChat {
+  return (
+    tenant.chats.find((chat) => chat.id === id) ?? refuse(230002, 'The bot is not in the chat')
+  );
+}
+
+function messageOf(tenant: Tenant, id: string | undefined): FeishuMessage {
+  return tenant.message(id) ?? refuse(231003, 'The message is not found');
+}
+
+function paged(all: object[], query: Asked['query'], most: number): object {
+  const [size, from] = [Number(query.page_size ?? 20), Number(query.page_token ?? 0)];
+  if (size > most) refuse(230001, 'page_size is too large');
+  const next = from + size;
+  return {
+    data: { items: all.slice(from, next), has_more: next < all.length, page_token: String(next) },
+  };
+}

@@ -1,0 +1,66 @@
+import type { Client } from '@larksuiteoapi/node-sdk';
+import { TIMEOUT_MS, type FeishuConfig } from './config.js';
+import { failureIn, Refused, unavailable, type Reply } from './failures.js';
+import { loadSdk, sdkLogger } from './sdk.js';
+
+export interface Request {
+  /** Under /open-apis/. */
+  path: string;
+  params?: Record<string, string | number | boolean | undefined>;
+  /** With one, it is a POST. */
+  body?: object;
+  /** Asks for the bytes of a file, of at most this size. */
+  mostMb?: number;
+  signal?: AbortSignal;
+}
+
+/** One request through the SDK, with a timeout, and with its failure told in our terms. */
+export class FeishuClient {
+  private client: Promise<Client> | undefined;
+
+  constructor(private readonly config: FeishuConfig) {}
+
+  async send({ path, params, body, mostMb, signal }: Request, token?: string): Promise<unknown> {
+    const client = await (this.client ??= this.create());
+    let reply: Reply;
+    try {
+      const data = await client.request<unknown>({
+        method: body ? 'POST' : 'GET',
+        url: `/open-apis/${path}`,
+        params,
+        data: body,
+        headers: token ? { authorization: `Bearer ${token}` } : {},
+        maxRedirects: 0,
+        timeout: TIMEOUT_MS,
+        signal,
+        ...(mostMb && { responseType: 'arraybuffer', maxContentLength: mostMb * 2 ** 20 }),
+      });
+      reply = { status: 200, headers: {}, data };
+    } catch (error) {
+      const { response, message } = error as Error & { response?: Reply };
+      if (message.startsWith('maxContentLength'))
+        throw new Refused(413, `it is larger than ${String(mostMb)} MB`);
+      if (!response) throw unavailable(error);
+      reply = { ...response, data: mostMb ? parseJson(String(response.data)) : response.data };
+    }
+    const failure = failureIn(reply);
+    if (failure) throw failure;
+    return reply.data;
+  }
+
+  private async create(): Promise<Client> {
+    const { appId, appSecret, url: domain } = this.config;
+    const { Client } = await loadSdk();
+    // The SDK's own cache keeps a token that Feishu has stopped taking.
+    return new Client({ appId, appSecret, domain, disableTokenCache: true, logger: sdkLogger() });
+  }
+}
+
+/** Undefined for what is not JSON. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

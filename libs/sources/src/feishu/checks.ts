@@ -1,0 +1,116 @@
+import { z } from 'zod';
+import { Caution, SetupError, type Check, type Settings } from '#contracts';
+import type { FeishuApi } from './api/api.js';
+import { ifRefused } from './api/failures.js';
+import { readMembers } from './people.js';
+
+interface Scope {
+  /** The narrowest first. Any of them will do. */
+  names: [string, ...string[]];
+  purpose: string;
+  optional?: true;
+}
+
+const SCOPES: Scope[] = [
+  { names: ['im:message:send_as_bot', 'im:message'], purpose: 'replying' },
+  {
+    names: ['im:message.p2p_msg:readonly', 'im:message.p2p_msg'],
+    purpose: 'hearing direct messages',
+  },
+  {
+    names: ['im:message.group_at_msg:readonly', 'im:message.group_at_msg', 'im:message.group_msg'],
+    purpose: 'hearing mentions in groups',
+  },
+  { names: ['im:message.group_msg'], purpose: "follow-ups with no mention, and groups' history" },
+  {
+    names: ['im:message:readonly', 'im:message'],
+    purpose: 'quotes, images, files, recalls and history',
+  },
+  { names: ['im:chat:read', 'im:chat:readonly', 'im:chat'], purpose: 'listing its groups' },
+  {
+    names: ['im:chat.members:read', 'im:chat:readonly', 'im:chat'],
+    purpose: "people's names, and listing a chat's members",
+  },
+  {
+    names: ['docx:document:readonly', 'docx:document'],
+    purpose: 'reading linked documents',
+    optional: true,
+  },
+  {
+    names: ['wiki:node:read', 'wiki:wiki:readonly', 'wiki:wiki'],
+    purpose: 'reading linked wiki pages',
+    optional: true,
+  },
+];
+
+const GRANTED = 1;
+const grants = z.object({
+  data: z.object({
+    scopes: z
+      .array(
+        z.object({
+          scope_name: z.string(),
+          grant_status: z.number(),
+          scope_type: z.string().optional(),
+        }),
+      )
+      .default([]),
+  }),
+});
+const group = z.object({ chat_id: z.string(), name: z.string().default('') });
+
+export function feishuChecks(api: FeishuApi, settings: Settings): Check[] {
+  return [
+    { title: 'Feishu bot', run: async () => `@${(await api.bot()).name}` },
+    { title: 'Feishu scopes', run: () => checkScopes(api) },
+    { title: 'Feishu groups', run: () => checkGroups(api, settings) },
+    { title: 'Feishu allowlist', run: () => checkAllowlist(api, settings) },
+  ];
+}
+
+async function checkScopes(api: FeishuApi): Promise<string> {
+  const { data } = await api.call({ path: 'application/v6/scopes' }, grants);
+  const granted = data.scopes
+    .filter(({ grant_status, scope_type }) => grant_status === GRANTED && scope_type !== 'user')
+    .map(({ scope_name }) => scope_name);
+  const missing = SCOPES.filter(({ names }) => !names.some((name) => granted.includes(name)));
+  if (missing.length === 0) return 'all are granted';
+  const Failure = missing.every(({ optional }) => optional) ? Caution : SetupError;
+  const lines = missing.map(({ names: [name], purpose }) => `\n${name}, for ${purpose}`);
+  throw new Failure(
+    `Add these under Permissions & Scopes, publish a version, and have it approved:${lines.join('')}`,
+  );
+}
+
+/** It also tells the ids, which the settings need and Feishu's client does not show everywhere. */
+async function checkGroups(api: FeishuApi, { sources }: Settings): Promise<string> {
+  const joined = new Map<string, string>();
+  for await (const page of api.pages('im/v1/chats', { page_size: 100 }))
+    for (const { chat_id, name } of group.array().parse(page)) joined.set(chat_id, name);
+  const absent = sources.feishu.chats.filter(
+    ({ id, hears }) => hears !== 'nothing' && !joined.has(id),
+  );
+  if (absent.length > 0)
+    throw new SetupError(
+      `The bot is not in ${absent.map(({ id }) => id).join(', ')}. Add it in the group's settings, under Bots.`,
+    );
+  return [...joined].map(([id, name]) => `${name} (${id})`).join(', ') || 'it is in none yet';
+}
+
+async function checkAllowlist(api: FeishuApi, { policy: { feishu } }: Settings): Promise<string> {
+  const listed = new Set(feishu.allowlist);
+  for (const chatId of feishu.allowMembersOf) {
+    const members = await readMembers(api, chatId).catch(
+      ifRefused(({ message }) => {
+        throw new SetupError(
+          `The members of ${chatId} cannot be read. Is the bot in it? ${message}`,
+        );
+      }),
+    );
+    for (const openId of members.keys()) listed.add(openId);
+  }
+  if (listed.size > 0) return `${listed.size} listed`;
+  throw new Caution(
+    'Nobody is listed. In the Policy, set feishu.allowMembersOf to a chat, or feishu.allowlist to open ids.',
+  );
+}

@@ -1,0 +1,75 @@
+import type { Settings } from '#contracts';
+import type { Heard, Thread } from '#domain';
+import type { Bot } from '../api/api.js';
+import type { FeishuConfig } from '../api/config.js';
+import { mentionedIn, readContent, type Content } from '../content.js';
+import { entryFor, messageKey, recallKey, threadIdOf, type Place } from '../names.js';
+import { senderOf } from '../people.js';
+import type { ChatMessage } from '../shapes.js';
+
+// Threads and Triggers, as far as they can be made without asking anyone.
+
+export function threadAt(
+  place: Place,
+  firstWords: string,
+  { sources }: Settings,
+  { url }: FeishuConfig,
+): Thread {
+  const host = url.endsWith('larksuite.com') ? 'larksuite.com' : 'feishu.cn';
+  return {
+    id: threadIdOf(place),
+    source: 'feishu',
+    repository: entryFor(place, sources.feishu).repository ?? '',
+    number: 0,
+    kind: 'chat',
+    title: firstWords
+      .replace(/\n[^]*/, '')
+      .slice(0, 100)
+      .toWellFormed(),
+    url: `https://applink.${host}/client/chat/open?openChatId=${place.chatId}`,
+    pullRequest: null,
+  };
+}
+
+export function inThread(
+  place: Place,
+  { id, url }: Thread,
+): Pick<Heard, 'threadId' | 'scope' | 'url'> {
+  return { threadId: id, scope: place.direct ? 'direct' : place.chatId, url };
+}
+
+export function heardMessage(message: ChatMessage, place: Place, thread: Thread, bot: Bot): Heard {
+  const mentioned = mentionedIn(message);
+  return {
+    id: messageKey(message.id),
+    ...inThread(place, thread),
+    ...said(readContent(message)),
+    kind: 'comment',
+    sender: senderOf(message.sender),
+    listed: false,
+    addressed: place.direct || mentioned.some((id) => bot.ids.includes(id)),
+    mentionsOthers: mentioned.some((id) => !bot.ids.includes(id)),
+    replyTo: message.id,
+    occurredAt: message.sentAt,
+  };
+}
+
+export function said({ text, imageUrls }: Content): Pick<Heard, 'text' | 'detail'> {
+  return { text, detail: imageUrls.length > 0 ? { imageUrls } : {} };
+}
+
+/** Feishu does not say who recalled a message, so it goes by its author. */
+export function heardRecall(original: Heard, messageId: string, at: Date): Heard {
+  const { threadId, scope, sender, listed, url } = original;
+  return {
+    ...{ threadId, scope, sender, listed, url },
+    id: recallKey(messageId),
+    kind: 'withdrawn',
+    text: '',
+    addressed: false,
+    mentionsOthers: false,
+    replyTo: null,
+    detail: { withdraws: original.id },
+    occurredAt: at,
+  };
+}

@@ -1,0 +1,49 @@
+import { LRUCache } from 'lru-cache';
+import type { Settings } from '#contracts';
+import type { Polling, Round } from '../../polling.js';
+import type { FeishuApi } from '../api/api.js';
+import type { Reception } from '../connection.js';
+import { CatchUp, type TopicIds } from './catch-up.js';
+
+/**
+ * Feishu counts an app's calls against a monthly quota, so history is read only when something may
+ * have been missed. A round with nothing to catch up on makes no call.
+ */
+export class FeishuPolling implements Polling {
+  private readonly startedAt = new Date();
+  private readonly topicIds: TopicIds = new LRUCache({ max: 10_000 });
+
+  /** With no connection, events come over HTTP for as long as this process lives. */
+  constructor(
+    private readonly api: FeishuApi,
+    private readonly connection: { reception: Reception } | null,
+  ) {}
+
+  scopes(): string[] {
+    return ['connection', 'history'];
+  }
+
+  intervalSeconds({ feishu }: Settings['sources']): number | null {
+    return feishu.paused ? null : feishu.checkSeconds;
+  }
+
+  async poll(scope: string, round: Round): Promise<void> {
+    await this.api.bot();
+    const reception = this.connection?.reception ?? { since: this.startedAt };
+    if (scope === 'history') return this.catchUp(round, reception);
+    await this.api.token();
+    if (!reception.since)
+      throw new Error(
+        `The long connection is down, so history is read in its place. ${reception.cause}`,
+      );
+  }
+
+  private async catchUp(round: Round, { since }: Reception): Promise<void> {
+    // The app comes from the environment, so it was set up when a process first ran with it.
+    round.cursors.setUp ??= new Date(Math.max(+this.startedAt, +round.since)).toISOString();
+    const now = Date.now();
+    const routine = now - round.settings.sources.feishu.catchUpSeconds * 1000;
+    const wanted = new Date(Math.max(since?.getTime() ?? now, routine));
+    await new CatchUp(this.api, round, this.topicIds).upTo(wanted);
+  }
+}

@@ -1,0 +1,45 @@
+import type { Message } from '#domain';
+import type { FeishuApi } from '../api/api.js';
+import { ifRefused } from '../api/failures.js';
+import { readContent } from '../content.js';
+import { containerOf, historyPages, readHistory, readMessage } from '../history.js';
+import { questionIn, withoutContacts } from './forms.js';
+
+const CLOCKS_DIFFER_MS = 5000;
+const LETTERS_COMPARED = 200;
+
+/**
+ * Looks in history for a message whose idempotency key has lapsed. Feishu has no hidden marker and
+ * rewrites Markdown, so it goes by the letters. If history cannot be read, sending twice beats never.
+ */
+export function wasSent(api: FeishuApi, message: Message, to: string): Promise<boolean> {
+  return search(api, message, to).catch(ifRefused(() => false));
+}
+
+async function search(api: FeishuApi, message: Message, to: string): Promise<boolean> {
+  const [[answered], bot] = await Promise.all([readMessage(api, to), api.bot()]);
+  if (!answered) return false;
+  const since = new Date(message.createdAt.getTime() - CLOCKS_DIFFER_MS);
+  const history = await readHistory(historyPages(api, containerOf(answered)), (read) =>
+    read.some(({ sentAt }) => sentAt < since),
+  );
+  const wordings = [message.text, questionIn(message)]
+    .flatMap((text) => [text, withoutContacts(text)])
+    .map(lettersOf);
+  return history.some(
+    (one) =>
+      one.sentAt >= since &&
+      bot.ids.includes(one.sender.id) &&
+      (answered.topicId !== null || one.parentId === to) &&
+      wordings.includes(lettersOf(readContent(one).text)),
+  );
+}
+
+function lettersOf(text: string): string {
+  return text.replace(/\P{L}/gu, '').toLowerCase().slice(0, LETTERS_COMPARED) + digitsOf(text);
+}
+
+/** Two results may differ only in their pull request's number. */
+function digitsOf(text: string): string {
+  return text.replace(/\D/g, '').slice(0, 10);
+}

@@ -1,0 +1,75 @@
+import { abridge } from '#contracts';
+import type { Message } from '#domain';
+
+// The forms that one message can take on Feishu. All outgoing text passes through here.
+
+export interface Form {
+  msg_type: 'interactive' | 'post' | 'text';
+  content: string;
+}
+
+// Feishu's limits are 30 and 150 KB, on a request in which the content is JSON within JSON.
+const RICH_BYTES = 28_000;
+export const TEXT_BYTES = 140_000;
+
+/** Feishu has no escape for a mention, so its tag gets a full-width bracket. */
+export function withoutPings(text: string): string {
+  return text
+    .replace(/(?:<|&lt;|&#0*60;|&#x0*3c;)(?=\s*\/?\s*at\b)/gi, '＜')
+    .replace(/@(?=_all)/gi, '@\u200B');
+}
+
+/** A company's content audit can refuse a message for an email address or a phone number. */
+export function withoutContacts(text: string): string {
+  return text
+    .replace(/[\w.+-]{1,64}@[\w-]+(\.[\w-]+)+/g, '[email]')
+    .replace(/(?<![\w/#.-])\+?\d(?:[ -]?\d){9,13}(?![\w/])/g, '[number]');
+}
+
+/** A question without the list of choices that ends its text. */
+export function questionIn({ text, choices }: Pick<Message, 'text' | 'choices'>): string {
+  return choices.length > 0 ? text.replace(`\n\n${listed(choices)}`, '') : text;
+}
+
+/** A card for a question with choices, and else a post. Null if it is too large for either. */
+export function richForm(message: Pick<Message, 'id' | 'text' | 'choices'>): Form | null {
+  const md = { tag: 'md', text: withoutPings(message.text) };
+  const form: Form =
+    message.choices.length > 0
+      ? { msg_type: 'interactive', content: JSON.stringify(card(message)) }
+      : { msg_type: 'post', content: JSON.stringify({ zh_cn: { content: [[md]] } }) };
+  return sizeOf(form) <= RICH_BYTES ? form : null;
+}
+
+export function plainForm(text: string, mostBytes: number): Form {
+  for (let most = Math.min(text.length, mostBytes); ; most = Math.floor(most * 0.8)) {
+    const content = JSON.stringify({ text: withoutPings(abridge(text, most)) });
+    const form: Form = { msg_type: 'text', content };
+    if (sizeOf(form) <= mostBytes) return form;
+  }
+}
+
+export function sizeOf({ content }: Form): number {
+  return Buffer.byteLength(JSON.stringify(content));
+}
+
+/** A button shows one short line, so long choices stay in the text too. */
+const LONGEST_LABEL = 30;
+
+function card(message: Pick<Message, 'id' | 'text' | 'choices'>): object {
+  const { id, text, choices } = message;
+  const short = choices.every((choice) => choice.length <= LONGEST_LABEL && !choice.includes('\n'));
+  const label = (words: string, index: number): string =>
+    short ? words : `${index + 1}. ${words.slice(0, LONGEST_LABEL).toWellFormed()}`;
+  const buttons = choices.map((words, choice) => ({
+    tag: 'button',
+    text: { tag: 'plain_text', content: withoutPings(label(words, choice)) },
+    behaviors: [{ type: 'callback', value: { question: id, choice } }],
+  }));
+  const content = withoutPings(short ? questionIn(message) : text);
+  return { schema: '2.0', body: { elements: [{ tag: 'markdown', content }, ...buttons] } };
+}
+
+function listed(choices: string[]): string {
+  return choices.map((choice, index) => `${index + 1}. ${choice}`).join('\n');
+}
