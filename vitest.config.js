@@ -21,6 +21,7 @@ export default defineConfig({
         test: {
           name: 'system',
           include: ['test/**/*.spec.ts'],
+          exclude: ['test/shipping'],
           globalSetup: 'test/world/postgres.ts',
         },
       },

@@ -28,7 +28,8 @@ export async function hostServices(
   given: NodeJS.ProcessEnv,
   lifetime: Lifetime,
 ): Promise<Map<ServiceName, string>> {
-  const env = { ...given, ...(await provideBubblewrap(given)) };
+  // A person is watching this terminal, and the panel tells them what the log would.
+  const env = { SUPERAGENT_LOG_LEVEL: 'warn', ...given, ...(await provideBubblewrap(given)) };
   // Those that nobody calls take any free port for their probes.
   const envOf = (name: ServiceName): NodeJS.ProcessEnv =>
     name === 'engine' ? env : { ...env, SUPERAGENT_PORT: '0' };

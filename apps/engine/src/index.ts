@@ -23,6 +23,7 @@ import { EventFailures } from './intake/event-failures.js';
 import { EventsProcessor } from './intake/events.processor.js';
 import { Intake } from './intake/intake.js';
 import { Retention } from './retention/retention.js';
+import { GAUGES_PROVIDER } from './metrics/gauges.js';
 import { PolicyChanges } from './settings/policy-changes.js';
 import { SaveSettings } from './settings/save-settings.js';
 import { Grants } from './slots/grants.js';
@@ -59,6 +60,7 @@ export function start(config: EngineConfig): Promise<RunningService> {
         ...[CommandsProcessor, ...Object.values(HANDLERS)],
         ...[RetryParked, SaveSettings, Steering],
         ...ADMIN_PROVIDERS,
+        GAUGES_PROVIDER,
       ],
       mount: mountAdmin,
     };

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
 import { Queues } from '#queues';
+import { Logger } from '#service';
 import type { Delivered } from '#sources';
 import { storeEvent } from '#store';
 
@@ -10,12 +11,15 @@ export class Inbox {
   constructor(
     private readonly database: DataSource,
     private readonly queues: Queues,
+    private readonly log: Logger,
   ) {}
 
   async keep(event: Delivered): Promise<'stored' | 'duplicate'> {
     const id = await storeEvent(this.database.manager, event);
     if (id === null) return 'duplicate';
     this.queues.addEvent(id);
+    const { source, name, delivery } = event;
+    this.log.info({ eventId: id, source, name, delivery }, 'An event was stored');
     return 'stored';
   }
 }

@@ -12,6 +12,7 @@ import {
 } from '#service';
 import { Platforms, type PlatformsConfig } from '#sources';
 import { Replies } from './replies.js';
+import { Sent } from './sent.js';
 
 export interface OutboxConfig extends ServiceConfig, PlatformsConfig {
   leaseMs: number;
@@ -36,6 +37,7 @@ export function start(config: OutboxConfig): Promise<RunningService> {
     return {
       providers: [
         Replies,
+        Sent,
         { provide: Platforms, useValue: platforms },
         { provide: EffectWorkers, useValue: workers },
       ],

@@ -8,6 +8,7 @@ import { Secrets } from '#contracts';
 import { EffectWorkers, Later, type Done, type EffectRun } from '#effects';
 import { Platforms, standingOf } from '#sources';
 import { readSettings, TABLES } from '#store';
+import { Sent } from './sent.js';
 
 const CONVERSATIONS_AT_ONCE = 8;
 const SOURCE_PAUSED = new Later(1000);
@@ -21,6 +22,7 @@ export class Replies implements OnApplicationBootstrap, BeforeApplicationShutdow
     private readonly platforms: Platforms,
     private readonly secrets: Secrets,
     private readonly workers: EffectWorkers,
+    private readonly sent: Sent,
   ) {}
 
   onApplicationBootstrap(): void {
@@ -46,13 +48,10 @@ export class Replies implements OnApplicationBootstrap, BeforeApplicationShutdow
     if (standing === 'ignored')
       return { sending: { sent: false, reason: 'Its conversation is no longer listened to.' } };
 
-    return {
-      sending: await this.platforms.source(thread.source).ensureSent({
-        thread,
-        message,
-        maybeSent: effect.runs > 1,
-        signal,
-      }),
-    };
+    const sending = await this.platforms
+      .source(thread.source)
+      .ensureSent({ thread, message, maybeSent: effect.runs > 1, signal });
+    await this.sent.note(message, thread.source, sending);
+    return { sending };
   }
 }

@@ -2,12 +2,13 @@ import 'reflect-metadata';
 import type { DynamicModule, ModuleMetadata } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import type { NestExpressApplication } from '@nestjs/platform-express';
+import { Registry } from 'prom-client';
 import { DataSource } from 'typeorm';
 import { messageOf, Secrets, SetupError, type LimitedSource, type RateLimits } from '#contracts';
 import { Queues } from '#queues';
 import { openDatabase, requireMigrated, StoredRateLimits } from '#store';
 import type { ServiceConfig } from './config.js';
-import { HealthController, METRICS_TOKEN } from './health.controller.js';
+import { HealthController, METRICS_TOKENS } from './health.controller.js';
 import { createLogger, Logger } from './logger.js';
 import { ProblemFilter } from './problems.js';
 
@@ -75,7 +76,11 @@ export async function boot(
         { provide: Queues, useValue: queues },
         { provide: Logger, useValue: log },
         { provide: Secrets, useValue: secrets },
-        { provide: METRICS_TOKEN, useValue: config.adminToken ?? null },
+        { provide: Registry, useValue: new Registry() },
+        {
+          provide: METRICS_TOKENS,
+          useValue: [config.metricsToken ?? [], config.adminToken ?? []].flat(),
+        },
         ...providers,
       ],
     };

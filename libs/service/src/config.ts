@@ -87,6 +87,12 @@ export const VARIABLES = {
     schema: httpUrl.optional(),
     fix: "the engine's address, such as https://superagent.example.com",
   },
+  metricsToken: {
+    name: 'SUPERAGENT_METRICS_TOKEN',
+    secret: true,
+    schema: token.optional(),
+    fix: 'a long random string with no spaces, for Prometheus to send',
+  },
   replica: {
     name: 'SUPERAGENT_REPLICA',
     schema: z
@@ -248,6 +254,7 @@ const SERVICE_VARIABLES = {
   host: VARIABLES.host,
   logLevel: VARIABLES.logLevel,
   adminToken: optional(VARIABLES.adminToken),
+  metricsToken: VARIABLES.metricsToken,
 };
 
 export interface ServiceConfig {
@@ -258,6 +265,8 @@ export interface ServiceConfig {
   logLevel: string;
   /** Guards the metrics, and the engine's API. */
   adminToken: string | undefined;
+  /** Opens the metrics, and nothing else. */
+  metricsToken: string | undefined;
   /** Every secret in the environment, whether this service needs it or not. */
   secrets: string[];
   secretFiles: string[];

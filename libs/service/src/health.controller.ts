@@ -8,12 +8,12 @@ import {
   UnauthorizedException,
 } from '@nestjs/common';
 import type { Request } from 'express';
-import { collectDefaultMetrics, register } from 'prom-client';
+import { collectDefaultMetrics, register, Registry } from 'prom-client';
 import { DataSource } from 'typeorm';
 import { Queues } from '#queues';
 import { bearerOf, isToken } from './token.js';
 
-export const METRICS_TOKEN = Symbol('metrics token');
+export const METRICS_TOKENS = Symbol('metrics tokens');
 
 /** The probes say only up or down, and need no token: an orchestrator cannot send one. */
 @Controller()
@@ -21,9 +21,10 @@ export class HealthController {
   constructor(
     private readonly database: DataSource,
     private readonly queues: Queues,
-    @Inject(METRICS_TOKEN) private readonly token: string | null,
+    private readonly registry: Registry,
+    @Inject(METRICS_TOKENS) private readonly tokens: string[],
   ) {
-    // Several services can share one process, and so one registry.
+    // Several services can share one process, whose own metrics are in the global registry.
     if (register.getMetricsAsArray().length === 0) collectDefaultMetrics();
   }
 
@@ -41,12 +42,12 @@ export class HealthController {
 
   @Get('metrics')
   @Header('Content-Type', register.contentType)
-  metrics(@Req() request: Request): Promise<string> {
-    if (this.token === null || !isToken(bearerOf(request), this.token)) {
+  async metrics(@Req() request: Request): Promise<string> {
+    if (!this.tokens.some((token) => isToken(bearerOf(request), token))) {
       throw new UnauthorizedException(
-        'Give this service SUPERAGENT_ADMIN_TOKEN, and send that as a bearer token.',
+        'Give this service SUPERAGENT_METRICS_TOKEN, and send that as a bearer token.',
       );
     }
-    return register.metrics();
+    return (await Promise.all([this.registry.metrics(), register.metrics()])).join('\n');
   }
 }

@@ -111,3 +111,18 @@ export async function releaseClaim(db: Db, claim: string, dueInMs: number): Prom
   );
   return released?.generation ?? null;
 }
+
+/** The lag is in seconds, and leaves out Effects that run, back off, or wait for their turn or a pause. */
+export function effectBacklog(
+  db: Db,
+  kinds: readonly EffectKind[],
+): Promise<{ kind: EffectKind; count: number; lag: number }[]> {
+  return rows(
+    db,
+    `SELECT wanted.kind, count(e.id)::integer AS count,
+            greatest(0, extract(epoch FROM now() - min(e.due_at) FILTER (WHERE ${IS_FREE_HEAD})))::float8 AS lag
+     FROM unnest($1::text[]) wanted (kind) LEFT JOIN effects e ON e.kind = wanted.kind AND e.parked_at IS NULL
+     GROUP BY wanted.kind`,
+    [kinds],
+  );
+}

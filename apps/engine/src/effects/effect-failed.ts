@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
+import { Counter, Registry } from 'prom-client';
 import type { CommandAnswer, CommandBody } from '#contracts';
-import { afterFailure, noteEvalFailure, refuse } from '#domain';
+import { afterFailure, EFFECT_KINDS, noteEvalFailure, refuse } from '#domain';
 import { noteKindFailed, TABLES } from '#store';
 import type { Handler } from '../commands/handler.js';
 import { Transactions, type Cause } from '../transactions/transactions.js';
@@ -8,7 +9,20 @@ import { lockEndedRun, UNCLAIMED } from './ended-run.js';
 
 @Injectable()
 export class EffectFailed implements Handler<'effect.failed'> {
-  constructor(private readonly transactions: Transactions) {}
+  private readonly failures: Counter;
+
+  constructor(
+    private readonly transactions: Transactions,
+    registry: Registry,
+  ) {
+    this.failures = new Counter({
+      name: 'superagent_effect_failures_total',
+      help: 'Tries of an Effect that failed.',
+      labelNames: ['kind'],
+      registers: [registry],
+    });
+    for (const kind of EFFECT_KINDS) this.failures.inc({ kind }, 0);
+  }
 
   handle(
     body: CommandBody<'effect.failed'>,
@@ -40,6 +54,7 @@ export class EffectFailed implements Handler<'effect.failed'> {
           ),
         );
       }
+      this.failures.inc({ kind: effect.kind });
       return {
         ok: true,
         retryInMs: tries && !tries.parkedAt ? tries.dueAt.getTime() - tx.now.getTime() : null,

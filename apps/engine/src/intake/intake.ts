@@ -43,7 +43,7 @@ export class Intake {
 
   private async route({ id, source }: StoredEvent, normalised: Normalised): Promise<void> {
     const { listened, evident } = normalised;
-    const cause = { actor: source, action: 'event' };
+    const cause = { actor: source, action: 'event', eventId: id };
     const memory = new StoredSourceMemory(this.database.manager, source);
     const readings = listened ? await normalised.complete(memory) : [];
     for (const { thread, heard } of readings)

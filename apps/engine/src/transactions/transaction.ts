@@ -9,6 +9,7 @@ import {
   type Thread,
   type Ticket,
   type TicketState,
+  type Trigger,
 } from '#domain';
 import {
   policyOf,
@@ -26,6 +27,8 @@ import {
 export interface Committed {
   /** What it changed, for the audit log. */
   subjects: Set<string>;
+  /** What became of Triggers and Tickets, for the log. It holds none of their text. */
+  news: [fields: object, message: string][];
   /** Groups whose head may now need a job. */
   groups: EffectGroup[];
   events: string[];
@@ -43,6 +46,7 @@ export const LOCKED = { mode: 'for_no_key_update' } as const;
 export class Transaction {
   readonly committed: Committed = {
     subjects: new Set(),
+    news: [],
     groups: [],
     events: [],
     deadlines: [],
@@ -148,11 +152,18 @@ export class Transaction {
       .primaryColumns.map(({ propertyName }) => propertyName);
     await this.db.upsert(table, { ...change.row }, key);
     if ('id' in change.row) this.committed.subjects.add(`${change.type} ${change.row.id}`);
+    if (change.type === 'trigger') this.noteTrigger(change.row);
     if (change.type === 'ticket') this.noteTicket(change.row);
   }
 
-  private noteTicket({ id, slot, slotPriority, wakeAt }: Ticket): void {
+  private noteTrigger({ id: triggerId, threadId, disposition, ticketIds }: Trigger): void {
+    this.committed.news.push([{ triggerId, threadId, disposition, ticketIds }, 'A Trigger moved']);
+  }
+
+  private noteTicket({ id, triggerId, stage, outcome, slot, slotPriority, wakeAt }: Ticket): void {
     const before = this.locked.get(id);
+    if (stage !== before?.stage)
+      this.committed.news.push([{ ticketId: id, triggerId, stage, outcome }, 'A Ticket moved']);
     if (slot !== 'held' && (slot !== before?.slot || slotPriority !== before.slotPriority))
       this.committed.slotsChanged = true;
     if (wakeAt)

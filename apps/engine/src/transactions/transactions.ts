@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
+import { Logger } from '#service';
 import { isDeadlock, row, type Db } from '#store';
 import { Transaction, type Committed } from './transaction.js';
 
@@ -13,6 +14,7 @@ export interface Cause {
   actor: string;
   action: string;
   key?: string;
+  eventId?: string;
 }
 
 /** Runs every change of domain state: idempotency, the audit row, deadlock retry, then dispatch. */
@@ -20,7 +22,10 @@ export interface Cause {
 export class Transactions {
   private readonly listeners: ((committed: Committed) => void)[] = [];
 
-  constructor(private readonly database: DataSource) {}
+  constructor(
+    private readonly database: DataSource,
+    private readonly log: Logger,
+  ) {}
 
   onCommit(listener: (committed: Committed) => void): void {
     this.listeners.push(listener);
@@ -33,6 +38,9 @@ export class Transactions {
           this.attempt(db, cause, work),
         );
         for (const listener of this.listeners) listener(committed);
+        const { action, eventId } = cause;
+        for (const [fields, message] of committed.news)
+          this.log.info({ ...fields, action, eventId }, message);
         return answer;
       } catch (error) {
         if (!isDeadlock(error) || tries === DEADLOCK_TRIES) throw error;

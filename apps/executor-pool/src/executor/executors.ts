@@ -46,6 +46,10 @@ export class Executors {
   async launch({ effect, signal: claimed }: EffectRun<'launch'>): Promise<Done> {
     const run = await this.admit(effect.payload);
     if (!run) return {};
+    this.log.info(
+      { ...effect.payload, triggerId: run.ticket.triggerId },
+      'An Executor is starting',
+    );
 
     let work: Promise<TurnEnd>;
     try {
@@ -183,6 +187,7 @@ export class Executors {
         (error: unknown) =>
           run.signal.aborted || this.log.error({ error, ticketId }, 'A slot could not be freed'),
       );
+    this.log.info({ ticketId, epoch, how: end.how }, 'An Executor stopped');
     this.backgrounds.leave(ticketId, { waiting: end.how === 'timed-out' });
     this.release(run);
   }

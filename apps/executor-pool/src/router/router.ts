@@ -4,6 +4,7 @@ import { repositoriesOf, type EntryOf } from '#contracts';
 import { undecided, type Eval } from '#domain';
 import type { Done, EffectRun, Later } from '#effects';
 import { CommandClient } from '#queues';
+import { Logger } from '#service';
 import { Platforms } from '#sources';
 import { followersOf, openTicketsIn, TABLES, triggersById } from '#store';
 import { accepted } from '../session/accepted.js';
@@ -26,6 +27,7 @@ export class Router {
     private readonly commands: CommandClient,
     private readonly platforms: Platforms,
     private readonly origins: Origins,
+    private readonly log: Logger,
   ) {}
 
   evaluate(run: EffectRun<'assessment'>): Promise<Done | Later> {
@@ -88,9 +90,10 @@ export class Router {
   }
 
   private async judge(evaluation: Eval, sitting: Sitting): Promise<void> {
+    const { id: evalId, threadId, triggerIds } = evaluation;
+    this.log.info({ evalId, threadId, triggerIds }, 'The Router is evaluating');
     const { database, platforms, origins } = this;
     const { session, thread, judge } = sitting;
-    const evalId = evaluation.id;
     const assessing = evaluation.strength === 'inferred';
     let open = undecided(evaluation);
 

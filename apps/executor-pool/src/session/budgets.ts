@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
+import { Counter, Registry } from 'prom-client';
 import { DataSource } from 'typeorm';
 import { Outage, type Settings } from '#contracts';
 import { reached, WARNING_SHARE, type Measure, type Ticket } from '#domain';
@@ -27,10 +28,20 @@ export class OverBudget extends Error {
 /** Counts every model call, and holds back those that a budget has no room for. */
 @Injectable()
 export class Budgets {
+  private readonly tokens: Counter;
+
   constructor(
     private readonly database: DataSource,
     private readonly log: Logger,
-  ) {}
+    registry: Registry,
+  ) {
+    this.tokens = new Counter({
+      name: 'superagent_model_tokens_total',
+      help: 'Tokens sent to and received from models. The cached ones are part of the input.',
+      labelNames: ['caller', 'model', 'type'],
+      registers: [registry],
+    });
+  }
 
   /** A Router holds no slot, so rather than wait it fails as in an outage, and is tried again. */
   forRouter(repository: string): Meter {
@@ -72,6 +83,8 @@ export class Budgets {
   }
 
   private async record(call: ModelCall): Promise<void> {
+    for (const type of ['input', 'cached', 'output'] as const)
+      this.tokens.inc({ caller: call.caller, model: call.model, type }, call[`${type}Tokens`]);
     const [spend, limits] = await Promise.all([
       recordCall(this.database.manager, call),
       this.limits(),

@@ -13,7 +13,8 @@ const CANNOT_RUN = 126;
  * commands inherit this process's environment: that is how an image sets up its toolchain.
  */
 export async function serveSidecar(socketPath: string): Promise<{ stop: () => Promise<void> }> {
-  const server = createServer();
+  // A plain request is the liveness probe.
+  const server = createServer((_request, response) => response.end());
   const sockets = new WebSocketServer({ server, path: PROTOCOL_PATH, maxPayload: LARGEST_FRAME });
   sockets.on('headers', (headers) => headers.push(`Path: ${encodeURI(process.env.PATH ?? '')}`));
   sockets.on('connection', attend);

@@ -1,0 +1,32 @@
+FROM node:24-bookworm-slim AS build
+WORKDIR /opt/superagent
+COPY package.json package-lock.json .npmrc ./
+RUN npm ci --ignore-scripts --no-audit
+COPY tsconfig.base.json tsconfig.build.json ./
+COPY bin bin
+COPY prompts prompts
+COPY libs libs
+COPY apps apps
+RUN npm run build
+RUN npm prune --omit=dev --ignore-scripts --no-audit
+
+FROM node:24-bookworm-slim
+RUN apt-get update \
+  && apt-get install -y --no-install-recommends bubblewrap ca-certificates curl git tini \
+  && rm -rf /var/lib/apt/lists/* \
+  && useradd --uid 1001 --gid node --no-create-home sandbox \
+  && install -d -o node -g node /var/lib/superagent \
+  && ln -s /opt/superagent/bin/superagent /usr/local/bin/superagent
+WORKDIR /opt/superagent
+COPY --from=build /opt/superagent/node_modules node_modules
+COPY --from=build /opt/superagent/package.json package.json
+COPY --from=build /opt/superagent/bin bin
+COPY --from=build /opt/superagent/prompts prompts
+COPY --from=build /opt/superagent/libs/simulators/sample-shop libs/simulators/sample-shop
+COPY --from=build /opt/superagent/dist dist
+ENV SUPERAGENT_HOST=0.0.0.0 SUPERAGENT_STATE_DIR=/var/lib/superagent
+# A number, so that Kubernetes can tell that it is not root.
+USER 1000:1000
+# tini reaps the processes that the model's commands leave behind.
+ENTRYPOINT ["tini", "--", "superagent"]
+CMD ["--help"]

@@ -1,0 +1,107 @@
+# Superagent on one machine: see docs/operations.md. Values come from a .env file beside this one.
+name: superagent
+
+x-stores: &stores
+  DATABASE_URL: postgres://superagent:${POSTGRES_PASSWORD:?Set it in .env to a string of letters and digits}@postgres/superagent
+  REDIS_URL: redis://:${REDIS_PASSWORD:?Set it in .env to a string of letters and digits}@redis
+
+x-platforms: &platforms
+  GITHUB_API_URL:
+  GITHUB_TOKEN:
+  GITHUB_APP_ID:
+  GITHUB_APP_PRIVATE_KEY:
+  FEISHU_APP_ID:
+  FEISHU_APP_SECRET:
+  FEISHU_DOMAIN:
+  SUPERAGENT_METRICS_TOKEN:
+  SUPERAGENT_LOG_LEVEL:
+
+x-hardened: &hardened
+  image: superagent
+  pull_policy: never
+  read_only: true
+  tmpfs: [/tmp]
+  cap_drop: [ALL]
+
+x-service: &service
+  <<: *hardened
+  restart: unless-stopped
+  stop_grace_period: 40s
+  depends_on:
+    migrate: { condition: service_completed_successfully }
+    redis: { condition: service_healthy }
+
+services:
+  postgres:
+    image: postgres:17
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: superagent
+      POSTGRES_PASSWORD:
+    volumes: [postgres:/var/lib/postgresql/data]
+    healthcheck:
+      # Over TCP, which the temporary server that initialises the data does not listen on.
+      test: pg_isready --host 127.0.0.1 --username superagent
+      interval: 2s
+      retries: 30
+
+  # It has no volume: everything in it follows from Postgres.
+  redis:
+    image: valkey/valkey:8
+    restart: unless-stopped
+    command: [valkey-server, --save, '', --requirepass, '${REDIS_PASSWORD}']
+    healthcheck:
+      test: valkey-cli ping
+      interval: 2s
+      retries: 30
+
+  migrate:
+    <<: *hardened
+    build: .
+    pull_policy: build
+    command: [migrate]
+    environment: *stores
+    depends_on:
+      postgres: { condition: service_healthy }
+
+  ingest:
+    <<: *service
+    command: [serve, ingest]
+    ports: [127.0.0.1:8421:8421]
+    environment:
+      <<: [*stores, *platforms]
+      GITHUB_WEBHOOK_SECRET:
+
+  engine:
+    <<: *service
+    command: [serve, engine]
+    ports: [127.0.0.1:8420:8420]
+    environment:
+      <<: [*stores, *platforms]
+      SUPERAGENT_ADMIN_TOKEN: ${SUPERAGENT_ADMIN_TOKEN:?Set it in .env to a long random string}
+
+  outbox:
+    <<: *service
+    command: [serve, outbox]
+    environment:
+      <<: [*stores, *platforms]
+
+  # It publishes no port and its volume has no name, so that `--scale executor-pool=3` works.
+  executor-pool:
+    <<: *service
+    command: [serve, executor-pool]
+    volumes: [/var/lib/superagent]
+    # Docker's default profiles forbid the namespaces and the /proc that bubblewrap makes.
+    security_opt: [seccomp=unconfined, apparmor=unconfined, systempaths=unconfined]
+    environment:
+      <<: [*stores, *platforms]
+      GITHUB_MERGE_TOKEN:
+      SUPERAGENT_SANDBOX: ${SUPERAGENT_SANDBOX:-bubblewrap}
+      SUPERAGENT_MODEL:
+      SUPERAGENT_MODEL_URL:
+      SUPERAGENT_MODEL_KEY: ${SUPERAGENT_MODEL_KEY:?Set it in .env to the model provider's API key}
+      SUPERAGENT_ANTHROPIC_URL:
+      SUPERAGENT_ANTHROPIC_KEY:
+
+volumes:
+  postgres:

@@ -1,0 +1,15 @@
+import { defineConfig } from 'vitest/config';
+import everyday from '../../vitest.config.js';
+
+/** These install programs and build the project afresh, which is too slow for `npm test`. */
+export default defineConfig({
+  resolve: everyday.resolve,
+  test: {
+    include: ['test/shipping/*.spec.ts'],
+    globalSetup: ['test/world/postgres.ts', 'test/shipping/tools.ts'],
+    testTimeout: 900_000,
+    hookTimeout: 120_000,
+    maxWorkers: 1,
+    expect: { requireAssertions: true, poll: { timeout: 60_000, interval: 100 } },
+  },
+});
