@@ -7,6 +7,7 @@ const FAULTS_FOR_AN_OUTAGE = 100;
 
 /** Strikes until `count` faults have hit, one every `gapMs` or so, overlapping. Counts them by name. */
 export async function storm(faults, { count, gapMs, random, say, signal }) {
+  const weighted = faults.flatMap((fault) => Array(fault.weight).fill(fault));
   const struck = {};
   const running = new Map();
   let [hits, failure] = [0, null];
@@ -25,11 +26,8 @@ export async function storm(faults, { count, gapMs, random, say, signal }) {
     await sleep(random.between(0, 2 * gapMs));
     if (hits + running.size >= count) continue;
     const outage = hits >= outageAt && faults.find(({ name }) => name === OUTAGE);
-    const free = (
-      outage ? [outage] : faults.flatMap((fault) => Array(fault.weight).fill(fault))
-    ).filter(isFree);
-    const fault = random.pick(free);
-    if (!fault) continue;
+    const fault = outage || random.pick(weighted);
+    if (!isFree(fault)) continue;
     if (fault === outage) outageAt = Infinity;
     running.set(
       fault,

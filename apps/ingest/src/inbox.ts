@@ -15,11 +15,11 @@ export class Inbox {
   ) {}
 
   async keep(event: Delivered): Promise<'stored' | 'duplicate'> {
-    const id = await storeEvent(this.database.manager, event);
-    if (id === null) return 'duplicate';
-    this.queues.addEvent(id);
+    const stored = await storeEvent(this.database.manager, event);
+    if (!stored) return 'duplicate';
+    this.queues.addEvent(stored);
     const { source, name, delivery } = event;
-    this.log.info({ eventId: id, source, name, delivery }, 'An event was stored');
+    this.log.info({ eventId: stored.id, source, name, delivery }, 'An event was stored');
     return 'stored';
   }
 }

@@ -88,11 +88,11 @@ export class Queues {
     return queue;
   }
 
-  addEvent(eventId: string): void {
+  /** BullMQ runs the jobs that have no priority before any that have one. */
+  addEvent({ id: eventId, urgent }: { id: string; urgent: boolean }): void {
     const job: EventJob = { version: JOB_VERSION, eventId };
-    this.unattended(
-      this.named(TRIGGERS_QUEUE).add('event', job, { ...RETRIED, jobId: `event-${eventId}` }),
-    );
+    const options = { ...RETRIED, jobId: `event-${eventId}`, priority: urgent ? 0 : 1 };
+    this.unattended(this.named(TRIGGERS_QUEUE).add('event', job, options));
   }
 
   /** An Effect's id is never reused, and each epoch has its own launch and delivery. */

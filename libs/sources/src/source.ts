@@ -5,6 +5,8 @@ import type { Polling } from './polling.js';
 export interface RawEvent {
   name: string;
   body: Buffer;
+  /** Lets it go ahead of a backlog, if an open Ticket follows this Thread. */
+  threadId?: string;
 }
 
 export interface Delivered extends RawEvent {

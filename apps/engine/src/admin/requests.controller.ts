@@ -41,7 +41,7 @@ export class RequestsController {
           `repository: ${body.repository} is not among those in the sources settings.`,
         );
       }
-      const id = await storeEvent(tx.db, event);
+      const id = (await storeEvent(tx.db, event))?.id;
       if (id) {
         tx.committed.events.push(id);
         tx.committed.subjects.add(`event ${id}`);

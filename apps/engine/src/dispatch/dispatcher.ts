@@ -16,7 +16,8 @@ export class Dispatcher {
     log: Logger,
   ) {
     transactions.onCommit(({ groups, events, deadlines }) => {
-      for (const id of events) queues.addEvent(id);
+      // These are an operator's own doing, and somebody is waiting for them.
+      for (const id of events) queues.addEvent({ id, urgent: true });
       for (const { ticketId, inMs } of deadlines) {
         const command = {
           name: 'ticket.due',

@@ -52,7 +52,7 @@ export class Sweep implements OnApplicationBootstrap, BeforeApplicationShutdown 
     // First, because it has to know of every round that finds Postgres away.
     await this.lostReplicas.recover();
     const db = this.database.manager;
-    for (const id of await dueEvents(db, BATCH)) this.queues.addEvent(id);
+    for (const event of await dueEvents(db, BATCH)) this.queues.addEvent(event);
     for (const head of await dueHeads(db, EFFECT_KINDS, BATCH)) this.queues.addEffect(head);
     this.grants.request();
 

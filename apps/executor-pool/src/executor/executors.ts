@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
 import { abridge, messageOf, Outage } from '#contracts';
 import { holdsEpoch, type Ticket, type TurnEnd } from '#domain';
-import type { Done, EffectRun } from '#effects';
+import { Later, type Done, type EffectRun } from '#effects';
 import { CommandClient } from '#queues';
 import { Logger } from '#service';
 import { currentPause, epochsOf, isStoreOutage, TABLES } from '#store';
@@ -16,6 +16,7 @@ import type { Executor } from './executor.js';
 import { Launcher } from './launcher.js';
 
 const LAUNCH_RETRIES = 3;
+const STORE_PAUSE_MS = 1000;
 const TAKEN = new Revoked('The Ticket was taken from this Executor.');
 
 /** One grant of a slot, from its launch until nothing of it is left running. */
@@ -43,7 +44,7 @@ export class Executors {
     private readonly log: Logger,
   ) {}
 
-  async launch({ effect, signal: claimed }: EffectRun<'launch'>): Promise<Done> {
+  async launch({ effect, signal: claimed }: EffectRun<'launch'>): Promise<Done | Later> {
     const run = await this.admit(effect.payload);
     if (!run) return {};
     this.log.info(
@@ -58,16 +59,12 @@ export class Executors {
       run.executor = await this.launcher.start(run.ticket, AbortSignal.any([working, claimed]));
       work = run.executor.work(working);
     } catch (error) {
+      const waitMs = claimed.aborted ? 0 : waitAskedBy(error);
       const transient = error instanceof Outage || (error instanceof GitError && error.transient);
-      if (
-        claimed.aborted ||
-        isStoreOutage(error) ||
-        (transient && effect.failures < LAUNCH_RETRIES)
-      ) {
+      if (waitMs !== undefined || (transient && effect.failures < LAUNCH_RETRIES)) {
         this.release(run);
-        throw transient
-          ? new Outage(messageOf(error), error instanceof Outage ? error.retryAfterMs : undefined)
-          : error;
+        if (waitMs !== undefined) return new Later(waitMs);
+        throw new Outage(messageOf(error));
       }
       work = Promise.resolve({
         how: 'failed',
@@ -213,4 +210,10 @@ export class Executors {
     this.runs.delete(run.ticket.id);
     run.ended.resolve(undefined);
   }
+}
+
+/** A rate limit or a store's outage ends by itself, so waiting for that uses up none of a launch's retries. */
+function waitAskedBy(error: unknown): number | undefined {
+  if (error instanceof Outage) return error.retryAfterMs;
+  return isStoreOutage(error) ? STORE_PAUSE_MS : undefined;
 }

@@ -45,11 +45,13 @@ export async function showInput(input: Input, showing: Showing): Promise<EntryOf
 /** Whose a message is to answer, where that is not simply this Executor's. */
 async function remarksOn(
   { kind, wakes, trust }: Input,
-  { ownerIds }: Trigger,
+  { id: triggerId, ownerIds }: Trigger,
   { db, ticket }: Showing,
 ): Promise<{ note?: string; alsoOwnedBy?: string }> {
   if (kind === 'mandate') return {};
-  if (!wakes) return { note: 'did not wake you' };
+  // A message whose turn failed wakes nobody again, but is still this Executor's to answer.
+  const owed = { ticketId: ticket.id, triggerId, state: 'open' } as const;
+  if (!wakes && !(await db.existsBy(TABLES.ownership, owed))) return { note: 'did not wake you' };
   if (kind !== 'follow-up' || trust !== 'person') return {};
 
   const others = ownerIds.filter((id) => id !== ticket.id);

@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
 import { complete, ModelError, type Model } from '#agent';
 import { abridge, Secrets, storable } from '#contracts';
-import { endModelOutage, noteModelOutage } from '#store';
+import { endModelOutage, isStoreOutage, noteModelOutage } from '#store';
 
 const PROBE = {
   instructions: 'This is a health check.',
@@ -26,7 +26,13 @@ export class Providers {
   isDown(model: Model): Promise<boolean> {
     const probe =
       this.probing.get(model.name) ??
-      this.probe(model).finally(() => this.probing.delete(model.name));
+      this.probe(model)
+        .catch((error: unknown) => {
+          // Without the store no Session can go on either, and the finding has yet to be recorded.
+          if (isStoreOutage(error)) return true;
+          throw error;
+        })
+        .finally(() => this.probing.delete(model.name));
     this.probing.set(model.name, probe);
     return probe;
   }

@@ -50,8 +50,8 @@ export class StoredRound implements Round {
     const { db, queues } = this.setting;
     const { source } = this.before;
     if (await db.existsBy(TABLES.event, { source, delivery })) return;
-    const id = await storeEvent(db, { source, delivery, ...(await make()) });
-    if (id !== null) queues.addEvent(id);
+    const stored = await storeEvent(db, { source, delivery, ...(await make()) });
+    if (stored) queues.addEvent(stored);
   }
 
   skipMalformed(entry: unknown): void {

@@ -3,6 +3,7 @@ import type { IncomingHttpHeaders } from 'node:http';
 import { messageOf } from '#contracts';
 import type { Delivered } from '../source.js';
 import { MalformedEvent, parseWebhook } from './hearing/events.js';
+import { threadId } from './shapes.js';
 
 /** GitHub sends nothing larger. */
 export const GITHUB_WEBHOOK_LIMIT = '25mb';
@@ -47,8 +48,11 @@ export function receiveGitHubWebhook(
   const isForm = headers['content-type']?.startsWith('application/x-www-form-urlencoded');
   const field = isForm ? new URLSearchParams(bytes.toString()).get('payload') : null;
   const body = field === null ? bytes : Buffer.from(field);
+  let about: string | undefined;
   try {
-    if (!parseWebhook({ name, body })) return { verdict: 'unused' };
+    const event = parseWebhook({ name, body });
+    if (!event) return { verdict: 'unused' };
+    if ('subject' in event) about = threadId(event.repository.id, event.subject.number);
   } catch (error) {
     if (error instanceof MalformedEvent) return { verdict: 'malformed', reason: messageOf(error) };
     throw error;
@@ -59,7 +63,7 @@ export function receiveGitHubWebhook(
     .update(`${String(headers['x-github-delivery'])} ${name} `)
     .update(body)
     .digest('hex');
-  return { verdict: 'event', event: { source: 'github', delivery, name, body } };
+  return { verdict: 'event', event: { source: 'github', delivery, name, body, threadId: about } };
 }
 
 function isSigned(secret: string, bytes: Buffer, signature: string): boolean {

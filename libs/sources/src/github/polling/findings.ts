@@ -38,7 +38,11 @@ export class Findings {
     return round.offer(`${name} ${repository.id} ${number} ${digest(version)}`, async () => {
       if (!this.subjects.has(number)) this.know(await readItem(this.repo, number));
       const found = { repository, subject: this.subjects.get(number), since: round.since, entry };
-      return { name, body: Buffer.from(JSON.stringify(found)) };
+      return {
+        name,
+        body: Buffer.from(JSON.stringify(found)),
+        threadId: shapes.threadId(repository.id, number),
+      };
     });
   }
 
