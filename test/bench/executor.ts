@@ -6,6 +6,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { execa } from 'execa';
 import { call, demoScript, ModelSimulator, Person } from '#simulators';
+import { show } from './show.ts';
 
 const RUNS = 5;
 const MOST_GROWTH_MB = 50;
@@ -61,13 +62,6 @@ async function secondsToReachModel(issue, text) {
   await maintainer.comments(issue, text);
   if (!(await next).news.includes(text)) throw new Error('The next request lacks the message.');
   return (performance.now() - sent) / 1000;
-}
-
-function show(title, figures, limit, unit) {
-  const missed = Math.max(...figures) >= limit;
-  const all = figures.map((figure) => figure.toFixed(2)).join(', ');
-  console.log(`${title}: ${all} ${unit} (${missed ? 'MISSES' : 'within'} ${limit} ${unit})`);
-  if (missed) process.exitCode = 1;
 }
 
 async function measure() {

@@ -27,7 +27,10 @@ const SETTINGS = {
 const THINKING_MS = 150;
 const SETTLING_MS = 240_000;
 
-/** Starts the cluster, strikes it under load, lets it settle, and checks it. The caller stops the cluster. */
+/**
+ * Starts the cluster, strikes it under load, lets it settle, and checks it. The caller stops the
+ * cluster. `stopAt` ends the run as soon as it sees the breaches that it is looking for.
+ */
 export async function runChaos(
   cluster,
   {
@@ -38,6 +41,7 @@ export async function runChaos(
     copies = COPIES,
     people = 9,
     gapMs = 1000,
+    stopAt = null,
     say = () => undefined,
   },
 ) {
@@ -68,20 +72,6 @@ export async function runChaos(
   ].filter(({ name }) => only.test(name));
   if (!faults.some(({ weight }) => weight > 0)) throw new Error(`No fault's name matches ${only}.`);
 
-  const load = startLoad(cluster, { people, random: random.fork('load') });
-  const struck = await storm(faults, {
-    count,
-    gapMs,
-    random: random.fork('faults'),
-    say,
-    signal: cluster.signal,
-  });
-  say('The faults have stopped. Waiting for the work to settle.');
-  // A pause whose answer was lost may have taken effect late.
-  await cluster.operate('/resume');
-  const deadline = AbortSignal.any([cluster.signal, AbortSignal.timeout(SETTLING_MS)]);
-  const served = await load.finish(deadline);
-
   const evidence = {
     sql: cluster.sql,
     records: cluster.platforms.map(({ record }) => record),
@@ -89,6 +79,22 @@ export async function runChaos(
     directory: cluster.directory,
     modelRequests,
   };
+  const load = startLoad(cluster, { people, random: random.fork('load') });
+  const struck = await storm(faults, {
+    count,
+    gapMs,
+    random: random.fork('faults'),
+    say,
+    isOver: async () =>
+      cluster.signal.aborted || (stopAt && stopAt(await checkInvariants(evidence))),
+  });
+  if (stopAt) return { breaches: await checkInvariants(evidence) };
+  say('The faults have stopped. Waiting for the work to settle.');
+  // A pause whose answer was lost may have taken effect late.
+  await cluster.operate('/resume');
+  const deadline = AbortSignal.any([cluster.signal, AbortSignal.timeout(SETTLING_MS)]);
+  const served = await load.finish(deadline);
+
   await until(() => isSettled(cluster, evidence), deadline, 200);
   // Otherwise a poll could bring something new between one check and the next.
   await Promise.all(

@@ -6,7 +6,7 @@ const OUTAGE = 'Postgres outage of 60 s';
 const FAULTS_FOR_AN_OUTAGE = 100;
 
 /** Strikes until `count` faults have hit, one every `gapMs` or so, overlapping. Counts them by name. */
-export async function storm(faults, { count, gapMs, random, say, signal }) {
+export async function storm(faults, { count, gapMs, random, say, isOver }) {
   const weighted = faults.flatMap((fault) => Array(fault.weight).fill(fault));
   const struck = {};
   const running = new Map();
@@ -22,7 +22,7 @@ export async function storm(faults, { count, gapMs, random, say, signal }) {
     say(`${++hits}. ${fault.name}${fault.downs ? `: ${fault.uses}` : ''}`);
   };
 
-  for (let draw = 0; hits < count && !failure && !signal.aborted; draw += 1) {
+  for (let draw = 0; hits < count && !failure && !(await isOver()); draw += 1) {
     await sleep(random.between(0, 2 * gapMs));
     if (hits + running.size >= count) continue;
     const outage = hits >= outageAt && faults.find(({ name }) => name === OUTAGE);

@@ -16,6 +16,7 @@ import { INGEST_CONFIG, type IngestConfig } from './config.js';
 import { Connections } from './connections.js';
 import { Inbox } from './inbox.js';
 import { Poller } from './polling/poller.js';
+import { withinRoom } from './room.js';
 import { WebhooksController } from './webhooks.controller.js';
 
 export type { IngestConfig };
@@ -49,6 +50,7 @@ export function start(config: IngestConfig): Promise<RunningService> {
     ],
     mount: (app) =>
       app
+        .use('/webhooks', withinRoom())
         .use('/webhooks/github', bytes(GITHUB_WEBHOOK_LIMIT))
         .use('/webhooks/feishu', bytes(FEISHU_WEBHOOK_LIMIT)),
   }));

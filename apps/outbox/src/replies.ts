@@ -14,6 +14,8 @@ const CONVERSATIONS_AT_ONCE = 8;
 const SOURCE_PAUSED = new Later(1000);
 /** GitHub goes on with a request whose sender has hung up, for ten seconds at most. */
 const WRITE_MS = 10_000;
+/** An older message is looked for even at its first try: it may come from a backup, and have been sent since. */
+const FRESH_MS = 30_000;
 
 @Injectable()
 export class Replies implements OnApplicationBootstrap, BeforeApplicationShutdown {
@@ -48,9 +50,12 @@ export class Replies implements OnApplicationBootstrap, BeforeApplicationShutdow
     if (standing === 'ignored')
       return { sending: { sent: false, reason: 'Its conversation is no longer listened to.' } };
 
-    const sending = await this.platforms
-      .source(thread.source)
-      .ensureSent({ thread, message, maybeSent: effect.runs > 1, signal });
+    const sending = await this.platforms.source(thread.source).ensureSent({
+      thread,
+      message,
+      maybeSent: effect.runs > 1 || Date.now() - message.createdAt.getTime() > FRESH_MS,
+      signal,
+    });
     await this.sent.note(message, thread.source, sending);
     return { sending };
   }

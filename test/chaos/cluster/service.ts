@@ -48,7 +48,7 @@ export class Service {
     const exited = once(child, 'exit');
     child.kill('SIGCONT');
     child.kill(signal);
-    await exited;
+    await (restart ? exited : this.supervising);
   }
 
   async #supervise() {

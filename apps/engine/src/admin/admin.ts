@@ -5,6 +5,7 @@ import { map } from 'rxjs';
 import { Secrets } from '#contracts';
 import { Access } from './access/access.js';
 import { requireToken } from './access/guard.js';
+import { limitChanges } from './access/rate.js';
 import { signIn } from './access/sign-in.js';
 import { TokensController } from './access/tokens.controller.js';
 import { AuditController } from './audit.controller.js';
@@ -56,7 +57,13 @@ export function mountAdmin(app: NestExpressApplication): void {
   app.use(QUEUE_BOARD_PATH, requireToken(access), app.get(QueueBoard).handlers);
   app.use(securityHeaders, panel(access));
   app.use('/sign-in', signIn(access));
-  app.use('/api', requireToken(access), json({ limit: '1mb', type: () => true }), reference(app));
+  app.use(
+    '/api',
+    requireToken(access),
+    limitChanges(),
+    json({ limit: '1mb', type: () => true }),
+    reference(app),
+  );
   app.useGlobalPipes(
     new StandardSchemaValidationPipe({
       exceptionFactory: (issues) =>

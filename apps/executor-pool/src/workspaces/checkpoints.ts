@@ -4,7 +4,7 @@ import type { Ticket } from '#domain';
 import { isStoreOutage, saveCheckpoint, type Db } from '#store';
 import type { Checkout } from '#workspace';
 
-const SNAPSHOT_MS = 10_000;
+const SNAPSHOT_MS = 60_000;
 const OUTAGE_PAUSE_MS = 1000;
 
 /** Stores one Executor's directory in Postgres, so that any replica can carry on from it. */

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Delivered, RawEvent } from '../../source.js';
-import { clickKey, messageKey, recallKey } from '../names.js';
+import { clickKey, messageKey, recallKey, threadIdOf, type Place } from '../names.js';
 import { click, pushedMessage, recall, storedMessage, type ChatMessage } from '../shapes.js';
 
 export type FeishuEvent =
@@ -50,8 +50,28 @@ export function receivePush(payload: unknown): Push {
     return { verdict: 'malformed', reason: `It is no ${name}:\n${z.prettifyError(parsed.error)}` };
   return {
     verdict: 'event',
-    event: { source: 'feishu', delivery: keyOf(parsed.data), ...rawEvent(name, event) },
+    event: {
+      source: 'feishu',
+      delivery: keyOf(parsed.data),
+      ...rawEvent(name, event),
+      threadId: parsed.data.type === 'message' ? threadIdOf(seemingPlace(parsed.data)) : undefined,
+    },
     answer: name === CLICKED ? TOAST : undefined,
+  };
+}
+
+/** Where a message is, as far as it says itself. Only a reply to a reply may have its root further up. */
+export function seemingPlace({
+  direct,
+  message,
+}: {
+  direct: boolean;
+  message: ChatMessage;
+}): Place {
+  return {
+    direct,
+    chatId: message.chatId,
+    rootId: message.rootId ?? message.parentId ?? message.id,
   };
 }
 

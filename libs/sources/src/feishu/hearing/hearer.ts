@@ -6,7 +6,7 @@ import { readContent } from '../content.js';
 import { isListenedTo, messageKey, placeOf, recallKey, threadIdOf, type Place } from '../names.js';
 import type { People } from '../people.js';
 import { questionIn } from '../sending/forms.js';
-import { keyOf, parseEvent, type FeishuEvent } from './events.js';
+import { keyOf, parseEvent, seemingPlace, type FeishuEvent } from './events.js';
 import { heardMessage, heardRecall, inThread, said, threadAt } from './heard.js';
 import { quote, Quotes } from './quotes.js';
 import { Roots } from './roots.js';
@@ -55,7 +55,7 @@ export class Hearer {
       return { listened: false, evident: null, complete: () => Promise.resolve([]) };
 
     const { chatId } = message;
-    const seeming = { direct, chatId, rootId: message.rootId ?? message.parentId ?? message.id };
+    const seeming = seemingPlace({ direct, message });
     const { text } = readContent(message);
     const seen = threadAt(seeming, text, settings, this.api.config);
     return {

@@ -1,0 +1,23 @@
+import { HttpException } from '@nestjs/common';
+import type { RequestHandler } from 'express';
+import { rateLimit } from 'express-rate-limit';
+import { isRead, type Caller } from './access.js';
+
+const CHANGES_A_MINUTE = 1200;
+
+/** Stops a script that has run away. Each engine counts by itself, and reading is never refused. */
+export function limitChanges(): RequestHandler {
+  return rateLimit({
+    windowMs: 60_000,
+    limit: CHANGES_A_MINUTE,
+    skip: isRead,
+    keyGenerator: (_request, { locals }) => (locals.caller as Caller).actor,
+    handler: (_request, _response, next) =>
+      next(
+        new HttpException(
+          `One token may make ${CHANGES_A_MINUTE} changes a minute. Retry-After says how long to wait.`,
+          429,
+        ),
+      ),
+  });
+}

@@ -1,0 +1,51 @@
+// Times the drills on real processes with the default lease, sweep and backoff. Exits 1 if a limit is missed.
+import { Cluster } from '../chaos/cluster/cluster.ts';
+import { addReplica, burst, killMidEdit, restore, stopMidEdit } from '../recovery/drills.ts';
+import { startStage } from '../recovery/stage.ts';
+import { show } from './show.ts';
+
+const RUNS = 3;
+
+const cluster = new Cluster();
+try {
+  const stage = await startStage(cluster);
+  const repeat = async (drill) => {
+    const results = [];
+    for (let run = 0; run < RUNS; run += 1) results.push(await drill(stage));
+    return (field) => results.map((result) => result[field]);
+  };
+  show(
+    'From SIGKILL to working on another replica',
+    (await repeat(killMidEdit))('seconds'),
+    20,
+    's',
+  );
+  show('From the exit after SIGTERM to the same', (await repeat(stopMidEdit))('seconds'), 5, 's');
+  show(
+    'From a new replica being ready to a waiting Ticket working',
+    (await repeat(addReplica))('seconds'),
+    2,
+    's',
+  );
+  show(
+    'From the start of pg_restore to a Ticket working',
+    (await repeat(restore))('seconds'),
+    Infinity,
+    's',
+  );
+
+  const bursts = await repeat(burst);
+  show(
+    'Events of a burst of 5,000 that were not answered',
+    bursts('answered').map((count) => 5000 - count),
+    1,
+    'events',
+  );
+  show('The slowest answer in it', bursts('slowestSeconds'), 10, 's');
+  show('From a follow-up in its middle to the model', bursts('followUpSeconds'), Infinity, 's');
+  show('Earlier events that the follow-up overtook', bursts('overtaken'), Infinity, 'events');
+  show('Until all of it is settled', bursts('settledSeconds'), Infinity, 's');
+} finally {
+  await cluster.stop();
+}
+process.exit();
