@@ -29,16 +29,17 @@ export class Webhooks {
 
   /** Gives the answer's status, or null if there was none. */
   async send(delivery: Delivery): Promise<number | null> {
-    if (!this.target) return null;
+    const { target } = this;
+    if (!target) return null;
     const { id, event, body } = delivery;
-    const signature = `sha256=${createHmac('sha256', this.target.secret).update(body).digest('hex')}`;
+    const signature = `sha256=${createHmac('sha256', target.secret).update(body).digest('hex')}`;
     const headers = {
       'content-type': 'application/json',
       'x-github-event': event,
       'x-github-delivery': id,
       'x-hub-signature-256': signature,
     };
-    const sending = fetch(this.target.url, {
+    const sending = fetch(target.url, {
       method: 'POST',
       headers,
       body,
