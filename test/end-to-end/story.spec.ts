@@ -143,7 +143,7 @@ it('tells the story in the demo and exits 0, with no step waiting for the sweep'
   });
   const { exitCode, stdout } = await command.exited;
   expect(stdout).toMatch(
-    /signed issues webhook[^]*Gate[^]*Accepted[^]*1 fail[^]*edit[^]*0 fail[^]*Pull request #2[^]*Awaiting review[^]*Pushed[^]*ended: merged/,
+    /sign-in\?token=[^]*signed issues webhook[^]*Gate[^]*Accepted[^]*1 fail[^]*edit[^]*0 fail[^]*Pull request #2[^]*Awaiting review[^]*Pushed[^]*ended: merged/,
   );
   expect(exitCode).toBe(0);
   await expect.poll(command.survivors).toEqual([]);

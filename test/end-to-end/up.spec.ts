@@ -134,7 +134,7 @@ describe('a missing or wrong setting stops start-up with its name and the fix', 
       () => ({}),
       /Write a repository as owner\/name/,
     ],
-    ['no repository', [], () => ({}), /^No repository is set\. Name one: npm start -- --repo/],
+
     [
       'a model with no address',
       ['--repo', 'demo/shop'],

@@ -34,11 +34,12 @@ export function superagent(args, env = {}, { root = '.', ...options } = {}) {
     pid: child.pid,
     exited,
     pressCtrlC: () => process.kill(-child.pid, 'SIGINT'),
-    async prints(pattern) {
+    async prints(pattern, stream = 'stdout') {
+      const said = () => (stream === 'stdout' ? printed : complained);
       await expect
-        .poll(() => (pattern.test(printed) ? printed : complained), { timeout: 50_000 })
+        .poll(() => (pattern.test(said()) ? said() : complained), { timeout: 50_000 })
         .toMatch(pattern);
-      return pattern.exec(printed);
+      return pattern.exec(said());
     },
     /** The command lines of its processes that are still alive. */
     survivors: () => processesWith('environ', PATH.slice(-36)),

@@ -1,4 +1,5 @@
 /** The panel reads the admin API's views and sends its commands. It holds no rule of its own. */
+import '@fontsource-variable/inter/wght.css';
 import '@mantine/core/styles.css';
 import '@mantine/notifications/styles.css';
 import './shell/panel.css';

@@ -71,6 +71,7 @@ function Shares({ by, shares }: { by: string; shares: UsageView['byOutcome'] }):
     <div className="card">
       <Table
         layout="fixed"
+        className="figures"
         horizontalSpacing="sm"
         borderColor="var(--line)"
         tabularNums

@@ -1,5 +1,6 @@
 import { Group } from '@mantine/core';
 import { t } from 'i18next';
+import { CircleDot, GitBranch, GitPullRequest, MessageSquare, type LucideIcon } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { Link, useParams } from 'react-router';
 import type { FollowedThreadView, MessageView, TriggerView } from '#contracts';
@@ -12,6 +13,12 @@ import { Heading, Section } from '../parts/page.js';
 import { TriggerRow } from '../trigger/triggers.js';
 import { MessageRow } from './messages.js';
 import { SourceHeading } from './sources.js';
+
+const ICONS: Record<string, LucideIcon> = {
+  issue: CircleDot,
+  'pull-request': GitPullRequest,
+  branch: GitBranch,
+};
 
 export function ThreadList(): ReactElement {
   return (
@@ -29,9 +36,13 @@ export function ThreadList(): ReactElement {
 }
 
 export function ThreadRow({ thread }: { thread: FollowedThreadView }): ReactElement {
+  const Icon = ICONS[thread.kind] ?? MessageSquare;
   return (
     <li className="row">
-      <span className="dim one-line">{placeOf(thread)}</span>
+      <Group className="dim" gap={6} wrap="nowrap">
+        <Icon />
+        <span className="one-line">{placeOf(thread)}</span>
+      </Group>
       <Link className="title one-line" to={threadPath(thread.id)}>
         {thread.title || thread.id}
       </Link>

@@ -74,6 +74,7 @@ export function ticketList(query: TicketsQuery): Listing {
         return [
           `id IN (SELECT ticket_id FROM subscriptions WHERE thread_id IN (SELECT id FROM threads WHERE ${referredThread(reference, list)}))`,
         ];
+      if (!mayBeId(q)) return [list.contains('title', q)];
       return [
         list.contains('title', q),
         `short_name = ${list.bind(q.toLowerCase())}`,
@@ -140,7 +141,7 @@ function referredThread({ repository, number }: Reference, list: Listing): strin
 
 /** A plain word is not looked for as an id: beside an OR, Postgres works the text's keys out again for each row. */
 function mayBeId(q: string): boolean {
-  return /^\S+$/.test(q) && /[\d_:]/.test(q);
+  return /^[!-~]+$/.test(q) && /[\d_:]/.test(q);
 }
 
 function isLink(q: string): boolean {

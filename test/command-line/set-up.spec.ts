@@ -1,0 +1,90 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, it } from 'vitest';
+import { superagent } from '../world/processes.js';
+import { startStores } from '../world/stores.js';
+import { startOutside } from '../world/world.js';
+
+async function setUp() {
+  const stores = await startStores();
+  const outside = await startOutside(stores.directory);
+  const machine = {
+    DATABASE_URL: stores.databaseUrl,
+    REDIS_URL: stores.redisUrl,
+    SUPERAGENT_STATE_DIR: join(stores.directory, 'state'),
+    SUPERAGENT_PORT: '0',
+    SUPERAGENT_WEBHOOK_PORT: '0',
+  };
+  const start = (args, env) => superagent(args, { ...machine, ...env });
+  const doctor = async (env) => {
+    const { exitCode, stdout } = await start(['doctor', '--json'], env).exited;
+    const found = JSON.parse(stdout).checks.map(({ title, status, detail }) => [
+      title,
+      `${status}: ${detail}`,
+    ]);
+    return { exitCode, ...Object.fromEntries(found) };
+  };
+  return { ...outside, machine, start, doctor };
+}
+
+it('runs with no repository, takes one from init, and is found by the other commands', async () => {
+  const { start, env, machine, users, doctor } = await setUp();
+  expect((await start(['tickets']).exited).stderr).toMatch(/^Superagent is not running here/);
+  await start(['up'], env).prints(/listens to nothing yet[^]*Sign in/);
+
+  const init = (more) => start(['init', '--repo', 'demo/shop'], { ...env, ...more }).exited;
+  expect(await init({ GITHUB_TOKEN: users.outsider.token })).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringMatching(/^GITHUB_TOKEN cannot push to demo\/shop: give/),
+  });
+  expect((await init()).stdout).toMatch(/@superagent[^]*now listens to demo\/shop/);
+  expect(statSync(join(machine.SUPERAGENT_STATE_DIR, 'secrets/environment')).mode & 0o77).toBe(0);
+  expect((await start(['settings', 'export']).exited).stdout).toContain('- name: demo/shop');
+
+  const broken = await doctor({
+    ...env,
+    GITHUB_TOKEN: users.outsider.token,
+    SUPERAGENT_MODEL_KEY: 'planted-wrong-key',
+    SUPERAGENT_SANDBOX: 'none',
+    REDIS_URL: machine.REDIS_URL.replace(/:\w+@/, ':planted-password@'),
+  });
+  expect(broken).toMatchObject({
+    exitCode: 1,
+    Postgres: expect.stringMatching(/^ok/),
+    Redis: expect.stringMatching(/^failed: .*Check the URL/),
+    Model: expect.stringMatching(/^failed: .*Check the key in SUPERAGENT_MODEL_KEY/),
+    Sandbox: expect.stringMatching(/^warning: /),
+    'Access to demo/shop': expect.stringMatching(/^failed: .*"Contents: write"/),
+  });
+  expect(JSON.stringify(broken)).not.toContain('planted');
+}, 120_000);
+
+it('makes a GitHub App from a manifest, which doctor then finds saved and working', async () => {
+  const { start, env, doctor } = await setUp();
+  const init = start(['init', '--repo', 'demo/shop', '--organization', 'demo', '--json'], {
+    ...env,
+    GITHUB_TOKEN: undefined,
+  });
+  const [, page] = await init.prints(/make the App: (\S+)/, 'stderr');
+  expect((await fetch(new URL('/made?state=guess&code=guess', page))).status).toBe(404);
+  const [, action, manifest] = /action="(.*?)"[^]*value="(.*?)"/.exec(
+    await (await fetch(page)).text(),
+  );
+  expect(action).toContain('/organizations/demo/settings/apps/new');
+  const body = new URLSearchParams({ manifest: manifest.replaceAll('&quot;', '"') });
+  expect((await fetch(action, { method: 'POST', body })).url).toMatch(/installations\/new$/);
+
+  const { exitCode, stdout } = await init.exited;
+  expect({ exitCode, ...JSON.parse(stdout) }).toMatchObject({
+    exitCode: 0,
+    repository: 'demo/shop',
+  });
+  // The addresses are given so that nothing can fall back on the live ones. The secrets are not.
+  const { GITHUB_API_URL, SUPERAGENT_MODEL_URL } = env;
+  expect(await doctor({ GITHUB_API_URL, SUPERAGENT_MODEL_URL })).toMatchObject({
+    exitCode: 0,
+    Sandbox: 'ok: bubblewrap',
+    'GitHub account': 'ok: @superagent-demo[bot]',
+    'Checkout of demo/shop': expect.stringMatching(/^ok: main at \w+$/),
+  });
+}, 120_000);

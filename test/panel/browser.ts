@@ -1,0 +1,67 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { AxeBuilder } from '@axe-core/playwright';
+import { chromium } from 'playwright-core';
+import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
+import { TOKEN } from '../world/world.js';
+
+const executablePath = [
+  process.env.CHROMIUM,
+  ...['chromium', 'chromium-browser', 'google-chrome'].flatMap((name) =>
+    process.env.PATH.split(delimiter).map((folder) => join(folder, name)),
+  ),
+].find((path) => path && existsSync(path));
+
+/** One Chromium for a file's tests. Gives the function that opens the panel in a new session. */
+export function useBrowser() {
+  let browser;
+  beforeAll(async () => {
+    if (!executablePath)
+      throw new Error('These tests need Chromium: apt-get install chromium, or set CHROMIUM.');
+    browser = await chromium.launch({ executablePath });
+  });
+  afterAll(() => browser?.close());
+
+  return async (world, { token = TOKEN, ...options } = {}) => {
+    const baseURL = world.urlOf('engine');
+    const context = await browser.newContext({ baseURL, reducedMotion: 'reduce', ...options });
+    const page = await context.newPage();
+    const faults = [];
+    page.on('pageerror', (error) => faults.push(error.message));
+    page.on('dialog', (dialog) => faults.push(`A script ran: ${dialog.message()}`));
+    page.on('console', (message) => {
+      if (message.text().includes('Content Security Policy')) faults.push(message.text());
+    });
+    onTestFinished(async () => {
+      await context.close();
+      expect(faults).toEqual([]);
+    });
+    await page.goto(token ? `/sign-in?token=${token}` : '/');
+    return page;
+  };
+}
+
+export const button = (within, name) => within.getByRole('button', { name, exact: true });
+export const link = (within, name) => within.getByRole('link', { name, exact: true });
+export const row = (page, text) => page.getByRole('listitem').filter({ hasText: text });
+
+export function shows(locator) {
+  return expect.poll(() => locator.innerText().catch(() => ''));
+}
+
+/** What axe finds serious, and a page that is wider than its window. */
+export async function defectsOf(page) {
+  await page.locator('h1').waitFor();
+  await expect.poll(() => page.locator('.mantine-Skeleton-root').count()).toBe(0);
+  const { violations } = await new AxeBuilder({ page })
+    .options({ resultTypes: ['violations'] })
+    .setLegacyMode()
+    .analyze();
+  const overflows = await page.evaluate('document.documentElement.scrollWidth > innerWidth');
+  return [
+    ...violations
+      .filter(({ impact }) => ['serious', 'critical'].includes(impact))
+      .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${page.url()} ${id}: ${html}`)),
+    ...(overflows ? [`${page.url()} overflows`] : []),
+  ];
+}
