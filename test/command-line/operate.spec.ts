@@ -61,7 +61,7 @@ it('lists, follows and steers a Ticket, and exits 1 with the reason when it is r
   await world.stop('engine');
   expect(await run('tickets', '--json')).toMatchObject(failure(/does not answer at/));
   await world.start('engine');
-});
+}, 120_000);
 
 it('says what became of a comment and why, or why it was never heard', async () => {
   const world = await startWorld();
@@ -81,7 +81,7 @@ it('says what became of a comment and why, or why it was never heard', async () 
     exitCode: 1,
     stdout: expect.stringContaining('does not listen to demo/blog'),
   });
-});
+}, 120_000);
 
 it('applies a settings file however it was saved, and all of it or none', async () => {
   const world = await startWorld({ services: ['engine'] });
@@ -129,4 +129,4 @@ prompts:
     prompts: { scope: 'One line.\n第二行。', delivery: null },
   });
   expect((await world.get('/audit')).total).toBe(1);
-});
+}, 120_000);

@@ -2,24 +2,23 @@ import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { AxeBuilder } from '@axe-core/playwright';
 import { chromium } from 'playwright-core';
-import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, beforeEach, expect, onTestFinished } from 'vitest';
 import { TOKEN } from '../world/world.js';
 
-const executablePath = [
-  process.env.CHROMIUM,
-  ...['chromium', 'chromium-browser', 'google-chrome'].flatMap((name) =>
-    process.env.PATH.split(delimiter).map((folder) => join(folder, name)),
-  ),
-].find((path) => path && existsSync(path));
+const executablePath =
+  process.env.CHROMIUM ||
+  ['chromium', 'chromium-browser', 'google-chrome']
+    .flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)))
+    .find((path) => existsSync(path));
 
 /** One Chromium for a file's tests. Gives the function that opens the panel in a new session. */
 export function useBrowser() {
   let browser;
   beforeAll(async () => {
-    if (!executablePath)
-      throw new Error('These tests need Chromium: apt-get install chromium, or set CHROMIUM.');
-    browser = await chromium.launch({ executablePath });
+    if (executablePath) browser = await chromium.launch({ executablePath });
+    else console.warn('The panel is not tested: install Chromium, or set CHROMIUM to its path.');
   });
+  beforeEach(({ skip }) => skip(!executablePath, 'Chromium is missing'));
   afterAll(() => browser?.close());
 
   return async (world, { token = TOKEN, ...options } = {}) => {

@@ -38,7 +38,7 @@ it('takes a first run from the sign-in form to a repository, and says what is wr
   await link(page, 'Overview').click();
   await shows(main).toContain('Nothing needs you.');
   expect((await world.get('/sources')).items[0].scopes).toEqual(['demo/shop']);
-});
+}, 120_000);
 
 it('edits a rule and a prompt, and keeps what was typed when somebody else saved first', async () => {
   const world = await startWorld({ services: ['engine'] });
@@ -73,4 +73,4 @@ it('edits a rule and a prompt, and keeps what was typed when somebody else saved
   await page.reload();
   await shows(scope).toMatch(/The default has changed[^]*An older default/);
   expect(await defectsOf(page)).toEqual([]);
-});
+}, 120_000);

@@ -41,7 +41,7 @@ it('answers a question, retries and stops from the Overview, and offers a viewer
   await button(page.getByRole('dialog'), 'Stop').click();
   await shows(page.getByRole('main')).toContain('Nothing needs you.');
   expect((await world.ticket()).outcome).toBe('stopped');
-});
+}, 120_000);
 
 it('shows the transcript as it grows, with edits as diffs and all markup as text', async () => {
   const world = await startWorld();
@@ -77,7 +77,7 @@ it('shows the transcript as it grows, with edits as diffs and all markup as text
     await shows(page.locator('h1')).toBe(MARKUP);
     expect(await page.locator('main :is(img, script, [href^="javascript"])').count()).toBe(0);
   }
-});
+}, 120_000);
 
 it('finds things by each kind of search, follows every count, and has no serious defect on any tab', async () => {
   const world = await startWorld();

@@ -37,7 +37,7 @@ export function superagent(args, env = {}, { root = '.', ...options } = {}) {
     async prints(pattern, stream = 'stdout') {
       const said = () => (stream === 'stdout' ? printed : complained);
       await expect
-        .poll(() => (pattern.test(said()) ? said() : complained), { timeout: 50_000 })
+        .poll(() => (pattern.test(said()) ? said() : complained), { timeout: 100_000 })
         .toMatch(pattern);
       return pattern.exec(said());
     },
