@@ -21,7 +21,8 @@ export interface Sending {
 
 /** Asks the engine to change something, and keeps asking until it answers. */
 export class CommandClient {
-  private readonly replies = new EventEmitter();
+  /** Each command that awaits its answer listens, and there is no bound on those. */
+  private readonly replies = new EventEmitter().setMaxListeners(0);
 
   private constructor(
     private readonly queues: Queues,

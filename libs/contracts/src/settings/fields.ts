@@ -41,7 +41,11 @@ export const modelSettings = z
       .default(null)
       .describe('Null for what is known of the model.'),
     prices: z
-      .object({ input: price, cachedInput: price, output: price })
+      .object({
+        input: price.describe('For tokens that are read.'),
+        cachedInput: price.describe("For tokens from the provider's cache."),
+        output: price.describe('For tokens that are written.'),
+      })
       .nullable()
       .default(null)
       .describe(
