@@ -5,11 +5,12 @@ import protobuf from 'protobufjs';
 import { WebSocketServer, type WebSocket } from 'ws';
 import { newId } from './state.js';
 
+/** The two ids are uint64, which is the same on the wire. Loading the SDK breaks that type for others. */
 const FRAME = protobuf
   .parse(
     `message Header { required string key = 1; required string value = 2; }
      message Frame {
-       required uint64 SeqID = 1; required uint64 LogID = 2; required int32 service = 3;
+       required uint32 SeqID = 1; required uint32 LogID = 2; required int32 service = 3;
        required int32 method = 4; repeated Header headers = 5; optional bytes payload = 8;
      }`,
     { keepCase: true },
