@@ -1,3 +1,4 @@
+import { startFeishu } from './feishu/platform.ts';
 import { startGitHub } from './github/platform.ts';
 
 /**
@@ -11,4 +12,4 @@ import { startGitHub } from './github/platform.ts';
  *
  * GitHub comes first: it holds the repository, so the others find it in `cluster.platforms[0]`.
  */
-export const PLATFORMS = [startGitHub];
+export const PLATFORMS = [startGitHub, startFeishu];

@@ -73,15 +73,23 @@ it('reads the other chats while one fails, keeps its place there, and connects a
   const { feishu, group, maintainer } = world;
   const other = feishu.addChat('Other', [maintainer]);
   await checked(world);
-  const failing = feishu.faults.add('history', { code: 230027, matching: group.id, times: Infinity });
+  const failing = feishu.faults.add('history', {
+    code: 230027,
+    matching: group.id,
+    times: Infinity,
+  });
   feishu.faults.add('endpoint', { code: 1000040350, message: 'Too many connections' });
   feishu.connections.cut();
   const [held, found] = [await maintainer.says(group, 'One'), await maintainer.says(other, 'Two')];
   await expect.poll(() => world.triggerOf(found)).toBeDefined();
-  await expect.poll(world.problems).toMatchObject([{ message: expect.stringContaining('Too many connections') }]);
+  await expect
+    .poll(world.problems)
+    .toMatchObject([{ message: expect.stringContaining('Too many connections') }]);
 
   feishu.connections.mend();
-  await expect.poll(world.problems).toMatchObject([{ message: expect.stringContaining(`${group.id}: Feishu answered 230027`) }]);
+  await expect
+    .poll(world.problems)
+    .toMatchObject([{ message: expect.stringContaining(`${group.id}: Feishu answered 230027`) }]);
   expect(await world.triggerOf(held)).toBeUndefined();
   failing.times = 0;
   await expect.poll(() => world.triggerOf(held)).toBeDefined();
@@ -93,12 +101,16 @@ it('shows wrong credentials as a Source problem, and logs no secret', async () =
   const env = { FEISHU_APP_SECRET: 'planted-wrong-secret', SUPERAGENT_LOG_LEVEL: 'debug' };
   const world = await startChatWorld({ services: HEARING, settings: CHECKING, env });
   const printed = ['log', 'info', 'warn', 'error'].map((level) => vi.spyOn(console, level));
-  await expect.poll(world.problems).toMatchObject([
-    { message: expect.stringContaining('does not take FEISHU_APP_ID and FEISHU_APP_SECRET') },
-  ]);
+  await expect
+    .poll(world.problems)
+    .toMatchObject([
+      { message: expect.stringContaining('does not take FEISHU_APP_ID and FEISHU_APP_SECRET') },
+    ]);
   // The SDK prints the whole request when one for a token fails in this way.
   world.feishu.faults.add('token', { status: 500, times: Infinity });
-  await expect.poll(world.problems).toMatchObject([{ message: expect.stringContaining('HTTP 500') }]);
+  await expect
+    .poll(world.problems)
+    .toMatchObject([{ message: expect.stringContaining('HTTP 500') }]);
 
   await world.stop('ingest');
   await world.stop('engine');

@@ -18,12 +18,23 @@ it('is addressed by its own mention or a direct message, and hears a replay once
     await maintainer.sends(group, 'text', { text: '@_user_1 请修' }, { mentions: [mention] }),
     await feishu.addPerson('告警', { bot: true }).says(group, REQUEST),
   ];
-  await feishu.announce(feishu.tenant.add({ ...messages[0], id: 'om_own', sender: feishu.tenant.bot }));
+  await feishu.announce(
+    feishu.tenant.add({ ...messages[0], id: 'om_own', sender: feishu.tenant.bot }),
+  );
   const before = await world.stored();
   expect(before).toMatchObject([
-    { addressed: true, strength: 'explicit', text: REQUEST, sender: { name: '维护者', kind: 'human' } },
+    {
+      addressed: true,
+      strength: 'explicit',
+      text: REQUEST,
+      sender: { name: '维护者', kind: 'human' },
+    },
     { addressed: true, strength: 'explicit' },
-    { addressed: true, disposition: 'rejected', reason: expect.stringContaining('访客 is not on the allowlist') },
+    {
+      addressed: true,
+      disposition: 'rejected',
+      reason: expect.stringContaining('访客 is not on the allowlist'),
+    },
     { addressed: false, mentionsOthers: true, disposition: 'rejected', text: '@同事 请看一下' },
     { addressed: false, mentionsOthers: true, text: '@everyone 请看一下' },
     { addressed: false, text: '@Superagent 请修' },
@@ -45,7 +56,12 @@ it('makes one Thread of a conversation, whichever ids its messages carry', async
   const say = (words, placing) => maintainer.says(group, words, placing);
   const unheard = (words, to) =>
     feishu.tenant.add(
-      { chat: group, sender: feishu.tenant.bot, type: 'text', content: JSON.stringify({ text: words }) },
+      {
+        chat: group,
+        sender: feishu.tenant.bot,
+        type: 'text',
+        content: JSON.stringify({ text: words }),
+      },
       to,
     );
   const carrying = async (message, ids) => feishu.announce(Object.assign(message, ids));
@@ -119,7 +135,10 @@ it("follows each chat's scope, cells and repository, and mirrors a chat's member
     feishu.addChat('Chat', members),
   );
   await world.set('sources', {
-    chats: [{ id: group.id, hears: 'everything' }, { id: open.id, repository: 'demo/shop' }],
+    chats: [
+      { id: group.id, hears: 'everything' },
+      { id: open.id, repository: 'demo/shop' },
+    ],
     direct: { hears: 'nothing' },
   });
   await world.set('policy', {
@@ -148,9 +167,13 @@ it("follows each chat's scope, cells and repository, and mirrors a chat's member
   const outage = feishu.faults.add('members', { status: 500, times: Infinity });
   const { id } = await outsider.says(other, REQUEST);
   const trigger = async () => (await world.get(`/triggers?q=${id}`)).items[0];
-  await expect.poll(trigger).toMatchObject({ disposition: 'pending', reason: expect.stringContaining('tried again') });
+  await expect
+    .poll(trigger)
+    .toMatchObject({ disposition: 'pending', reason: expect.stringContaining('tried again') });
   outage.times = 0;
-  await expect.poll(trigger).toMatchObject({ reason: expect.stringContaining('is on the allowlist') });
+  await expect
+    .poll(trigger)
+    .toMatchObject({ reason: expect.stringContaining('is on the allowlist') });
 });
 
 it('cancels a request that is recalled before its work starts, in whichever order it hears of them', async () => {
@@ -188,7 +211,8 @@ it('takes a click only on its own card in its own chat, and skips an event that 
     threadId,
     ['Yes'],
   );
-  const send = (event_type, event) => feishu.deliver({ schema: '2.0', header: { event_type }, event });
+  const send = (event_type, event) =>
+    feishu.deliver({ schema: '2.0', header: { event_type }, event });
   const click = (card, chat, value) =>
     send('card.action.trigger', {
       operator: { open_id: maintainer.openId },
@@ -214,5 +238,7 @@ it('answers Feishu only once the event is stored', async () => {
   const header = { event_type: 'im.message.recalled_v1' };
   expect(await world.feishu.deliver({ schema: '2.0', header, event })).toMatchObject({ code: 500 });
   await world.sql('ALTER TABLE events DROP CONSTRAINT broken');
-  await expect.poll(() => world.sql('SELECT name FROM events')).toEqual([{ name: header.event_type }]);
+  await expect
+    .poll(() => world.sql('SELECT name FROM events'))
+    .toEqual([{ name: header.event_type }]);
 });

@@ -19,7 +19,14 @@ async function sending(shared) {
   const send = (message = {}, { maybeSent = false, through = source } = {}) =>
     through.ensureSent({
       thread,
-      message: { id: 'ticket-1.1', text: '好的', choices: [], replyTo: request.id, createdAt, ...message },
+      message: {
+        id: 'ticket-1.1',
+        text: '好的',
+        choices: [],
+        replyTo: request.id,
+        createdAt,
+        ...message,
+      },
       maybeSent,
       signal: new AbortController().signal,
     });
@@ -34,19 +41,25 @@ it.each([
   [230099, 200, { text: '**完成**' }],
   [230001, 400, { text: '![chart](https://example.com/chart.png)' }],
   [230025, 400, QUESTION],
-])('sends plain text when a card or a post is refused with %i under HTTP %i', async (code, status, message) => {
-  const { send, refuses, sent } = await sending();
-  refuses(code, { status });
-  expect(await send(message)).toMatchObject({ sent: true });
-  expect(sent().map((one) => [one.type, textOf(one)])).toEqual([['text', message.text]]);
-});
+])(
+  'sends plain text when a card or a post is refused with %i under HTTP %i',
+  async (code, status, message) => {
+    const { send, refuses, sent } = await sending();
+    refuses(code, { status });
+    expect(await send(message)).toMatchObject({ sent: true });
+    expect(sent().map((one) => [one.type, textOf(one)])).toEqual([['text', message.text]]);
+  },
+);
 
 it('drops what can never arrive, waits out what may pass, and tells the operator the rest', async () => {
   const { send, refuses, feishu, sent } = await sending();
   const fate = async (code, more) => {
     refuses(code, { times: Infinity, ...more });
     return send()
-      .then(({ reason }) => `dropped: ${reason}`, (error) => `${error instanceof Outage ? 'waits' : 'fails'}: ${error.message}`)
+      .then(
+        ({ reason }) => `dropped: ${reason}`,
+        (error) => `${error instanceof Outage ? 'waits' : 'fails'}: ${error.message}`,
+      )
       .finally(() => feishu.faults.clear());
   };
   for (const code of [230011, 230110, 231003, 230019, 230050, 230002, 232009])
@@ -66,10 +79,15 @@ it('gets past a chat with no topics, a content audit, and a token that has ended
   const { send, refuses, feishu, sent, request } = await sending();
   refuses(230071, { matching: '"reply_in_thread":true', times: Infinity });
   refuses(230028, { matching: 'example.com ', times: Infinity });
-  await send({ text: 'Ask dev@example.com or +86 138 0013 8000 about https://example.com/pull/12345678901' });
+  await send({
+    text: 'Ask dev@example.com or +86 138 0013 8000 about https://example.com/pull/12345678901',
+  });
   feishu.tenant.tokens.clear();
   await send({ id: 'ticket-1.2' });
-  expect(sent().map(textOf)).toEqual(['Ask [email] or [number] about https://example.com/pull/12345678901', '好的']);
+  expect(sent().map(textOf)).toEqual([
+    'Ask [email] or [number] about https://example.com/pull/12345678901',
+    '好的',
+  ]);
   expect(sent()).toMatchObject(Array(2).fill({ parentId: request.id, insideTopic: false }));
 });
 
@@ -90,7 +108,13 @@ it('fits any length, and keeps long choices readable', async () => {
 
 it('cannot be made to ping anyone, in a post, a card or plain text', async () => {
   const { send, refuses, sent } = await sending();
-  const pings = ['<at user_id="all">x</at>', '<AT id=all></AT>', '< at id="all">', '&lt;at id=all>', '@_all'];
+  const pings = [
+    '<at user_id="all">x</at>',
+    '<AT id=all></AT>',
+    '< at id="all">',
+    '&lt;at id=all>',
+    '@_all',
+  ];
   const text = `${pings.join(' ')} <attribute> a < b`;
   await send({ id: '1', text });
   await send({ id: '2', text, choices: pings });
@@ -111,7 +135,7 @@ it.each([{ text: '已合并：https://example.com/pull/1' }, QUESTION])(
     feishu.faults.add('reply', { afterWrite: true });
     await expect(send(message)).rejects.toThrow(Outage);
     await send(message);
-    feishu.tenant.sentWith.clear();
+    sent()[0].sentAt -= 3_700_000;
     expect(await send(message, { maybeSent: true })).toMatchObject({ sent: true });
     expect(sent()).toHaveLength(1);
 

@@ -7,7 +7,11 @@ import { readPlatformsEnvironment } from '#service';
 import { Platforms } from '#sources';
 import { startFeishu } from './world.js';
 
-const APP = { SUPERAGENT_GITHUB: 'off', FEISHU_APP_ID: 'cli_0123456789abcdef', FEISHU_APP_SECRET: 'planted-secret' };
+const APP = {
+  SUPERAGENT_GITHUB: 'off',
+  FEISHU_APP_ID: 'cli_0123456789abcdef',
+  FEISHU_APP_SECRET: 'planted-secret',
+};
 
 it('has no word of Feishu in the domain or the engine', () => {
   const files = globSync('{libs/domain,apps/engine}/src/**/*.ts');
@@ -27,14 +31,23 @@ it('loads the SDK only when Feishu is first called', async () => {
     await source.checks({})[0].run();
     console.log(before, loaded());`;
   const config = readPlatformsEnvironment({ ...APP, ...feishu.env });
-  const { stdout } = await execa(process.execPath, ['--input-type=module', '-e', program, JSON.stringify(config)]);
+  const { stdout } = await execa(process.execPath, [
+    '--input-type=module',
+    '-e',
+    program,
+    JSON.stringify(config),
+  ]);
   expect(stdout).toBe('false true');
 });
 
 it('reads its variables as people write them, and names the one that is wrong', async () => {
   const urlOf = (FEISHU_DOMAIN) => readPlatformsEnvironment({ ...APP, FEISHU_DOMAIN }).feishu.url;
-  expect(['', 'Feishu', 'https://open.feishu.cn/'].map(urlOf)).toEqual(Array(3).fill('https://open.feishu.cn'));
-  expect([' lark ', 'open.larksuite.com'].map(urlOf)).toEqual(Array(2).fill('https://open.larksuite.com'));
+  expect(['', 'Feishu', 'https://open.feishu.cn/'].map(urlOf)).toEqual(
+    Array(3).fill('https://open.feishu.cn'),
+  );
+  expect([' lark ', 'open.larksuite.com'].map(urlOf)).toEqual(
+    Array(2).fill('https://open.larksuite.com'),
+  );
   expect(readPlatformsEnvironment({ SUPERAGENT_GITHUB: 'off' }).feishu).toBeNull();
 
   const stores = { DATABASE_URL: 'postgres://127.0.0.1/none', REDIS_URL: 'redis://127.0.0.1' };
@@ -43,20 +56,36 @@ it('reads its variables as people write them, and names the one that is wrong', 
     [{ FEISHU_APP_ID: 'cli_short' }, 'FEISHU_APP_ID is not valid'],
     [{ FEISHU_APP_ID: '' }, 'FEISHU_APP_ID is not set'],
     [{ FEISHU_APP_SECRET: '' }, 'FEISHU_APP_SECRET is not set'],
-    [{ FEISHU_EVENTS: 'http' }, /FEISHU_VERIFICATION_TOKEN is not set.*\nFEISHU_ENCRYPT_KEY is not set/],
+    [
+      { FEISHU_EVENTS: 'http' },
+      /FEISHU_VERIFICATION_TOKEN is not set.*\nFEISHU_ENCRYPT_KEY is not set/,
+    ],
   ])
-    await expect(configureService('ingest', { ...stores, ...APP, ...changes })).rejects.toThrow(message);
+    await expect(configureService('ingest', { ...stores, ...APP, ...changes })).rejects.toThrow(
+      message,
+    );
 });
 
-it("has doctor name each missing scope, and whatever else would keep the bot silent", async () => {
+it('has doctor name each missing scope, and whatever else would keep the bot silent', async () => {
   const { feishu, group } = await startFeishu();
-  const platforms = await Platforms.connect(readPlatformsEnvironment({ ...APP, ...feishu.env }), console);
+  const platforms = await Platforms.connect(
+    readPlatformsEnvironment({ ...APP, ...feishu.env }),
+    console,
+  );
   const examine = (chats, policy) => {
-    const settings = { sources: SETTINGS.sources.parse({ feishu: { chats } }), policy: SETTINGS.policy.parse({ feishu: policy }) };
+    const settings = {
+      sources: SETTINGS.sources.parse({ feishu: { chats } }),
+      policy: SETTINGS.policy.parse({ feishu: policy }),
+    };
     return Promise.all(
-      platforms.source('feishu').checks(settings).map(({ run }) =>
-        run().catch((error) => `${error instanceof Caution ? 'Caution' : 'Failed'}: ${error.message}`),
-      ),
+      platforms
+        .source('feishu')
+        .checks(settings)
+        .map(({ run }) =>
+          run().catch(
+            (error) => `${error instanceof Caution ? 'Caution' : 'Failed'}: ${error.message}`,
+          ),
+        ),
     );
   };
   expect(await examine([{ id: group.id }], { allowMembersOf: [group.id] })).toEqual([

@@ -51,33 +51,39 @@ it('takes a request with a screenshot through a card to the merge, in one topic'
 // The cut lasts as long as the answer takes to be found. FEISHU_CUT_SECONDS=60 makes it longer.
 const cutMs = Number(process.env.FEISHU_CUT_SECONDS ?? 0) * 1000;
 
-it('loses and doubles nothing when the connection is cut in the middle', async () => {
-  const world = await startChatWorld({ settings: cutMs ? { checkSeconds: 15 } : { checkSeconds: 0.2 } });
-  const { feishu, group, maintainer } = world;
-  const request = await maintainer.says(group, ASKING, { image: EMPTY_PAGE });
-  await world.settled();
+it(
+  'loses and doubles nothing when the connection is cut in the middle',
+  async () => {
+    const world = await startChatWorld({
+      settings: cutMs ? { checkSeconds: 15 } : { checkSeconds: 0.2 },
+    });
+    const { feishu, group, maintainer } = world;
+    const request = await maintainer.says(group, ASKING, { image: EMPTY_PAGE });
+    await world.settled();
 
-  feishu.connections.cut();
-  const outage = feishu.faults.add('history', { status: 503, times: Infinity });
-  const mendAt = Date.now() + cutMs;
-  const answer = await maintainer.says(group, '从 1 开始', { to: request });
-  await expect
-    .poll(async () => Date.now() >= mendAt && world.problems(), { timeout: cutMs + 30_000 })
-    .toMatchObject([{ message: expect.stringContaining('The long connection is down') }]);
-  expect(await world.triggerOf(answer)).toBeUndefined();
+    feishu.connections.cut();
+    const outage = feishu.faults.add('history', { status: 503, times: Infinity });
+    const mendAt = Date.now() + cutMs;
+    const answer = await maintainer.says(group, '从 1 开始', { to: request });
+    await expect
+      .poll(async () => Date.now() >= mendAt && world.problems(), { timeout: cutMs + 30_000 })
+      .toMatchObject([{ message: expect.stringContaining('The long connection is down') }]);
+    expect(await world.triggerOf(answer)).toBeUndefined();
 
-  outage.times = 0;
-  feishu.connections.mend();
-  await expect.poll(() => world.triggerOf(answer)).toMatchObject({ disposition: 'delivered' });
-  await world.connected();
-  await Promise.all([request, answer].map((message) => feishu.announce(message)));
-  await world.settled();
-  await world.reviewer.merges(1);
-  await world.settled();
-  expect(world.said()).toEqual(wholeStory(world));
-  expect(await world.stored()).toHaveLength(2);
-  await expect.poll(world.problems).toEqual([]);
-}, 60_000 + cutMs * 2);
+    outage.times = 0;
+    feishu.connections.mend();
+    await expect.poll(() => world.triggerOf(answer)).toMatchObject({ disposition: 'delivered' });
+    await world.connected();
+    await Promise.all([request, answer].map((message) => feishu.announce(message)));
+    await world.settled();
+    await world.reviewer.merges(1);
+    await world.settled();
+    expect(world.said()).toEqual(wholeStory(world));
+    expect(await world.stored()).toHaveLength(2);
+    await expect.poll(world.problems).toEqual([]);
+  },
+  60_000 + cutMs * 2,
+);
 
 it("never gives two topics each other's replies", async () => {
   const world = await startChatWorld();
@@ -88,7 +94,10 @@ it("never gives two topics each other's replies", async () => {
   world.scripts.executor = together.before((chat) => {
     const words = chat.inputs.join().match(/[甲乙][一二]/g);
     return chat.steps.length === 0
-      ? report('waiting', 'Asked.', { question: `${words.at(-1)}？`, choices: [`${words[0][0]}二`] })
+      ? report('waiting', 'Asked.', {
+          question: `${words.at(-1)}？`,
+          choices: [`${words[0][0]}二`],
+        })
       : report('ready', `Ticket ${ticketOf(chat)} 读到 ${[...new Set(words)].join('')}`);
   });
   const requests = await Promise.all([
@@ -144,9 +153,18 @@ it("lets the Executor read the documents and files that a person linked, and nob
   await outsider.says(group, link('docx/salaries'), { to: file, inTopic: true });
 
   const given = ['docx/spec?from=chat', 'wiki/page', 'docx/unshared', 'sheets/table'].map(link);
-  const tried = [...given, `feishu://file/${file.id}/${key}`, link('docx/salaries'), link('docx/unlinked')];
+  const tried = [
+    ...given,
+    `feishu://file/${file.id}/${key}`,
+    link('docx/salaries'),
+    link('docx/unlinked'),
+  ];
   world.scripts.executor = inOrder(
-    { calls: [...tried.map((one) => ({ link: one })), {}].flatMap((input) => call('source_read', input).calls) },
+    {
+      calls: [...tried.map((one) => ({ link: one })), {}].flatMap(
+        (input) => call('source_read', input).calls,
+      ),
+    },
     report('ready'),
   );
   await maintainer.says(group, `${REQUEST} ${given.join(' ')}`, { to: file });

@@ -27,6 +27,7 @@ type Route = [
   answer: (asked: Asked) => object,
 ];
 
+const KEY_KEPT_MS = 3_600_000;
 const READ = 'im:message:readonly';
 
 export const ROUTES: Route[] = [
@@ -138,7 +139,9 @@ function reply({ tenant, params, body }: Asked): object {
     reply_in_thread: inTopic,
   } = replyBody.safeParse(body).data ??
   refuse(230001, 'Your request contains an invalid request parameter');
-  const earlier = uuid && tenant.sentWith.get(uuid);
+  const earlier =
+    uuid &&
+    tenant.messages.find(({ key, sentAt }) => key === uuid && Date.now() - sentAt < KEY_KEPT_MS);
   if (earlier) return { data: storedShape(tenant, earlier) };
   const to = messageOf(tenant, params.id);
   if (to.recalled) refuse(230011, 'The message was withdrawn');
@@ -146,8 +149,11 @@ function reply({ tenant, params, body }: Asked): object {
   if (Buffer.byteLength(JSON.stringify(body)) > (type === 'text' ? 150_000 : 30_000))
     refuse(230025, 'The length of the message content reaches its limit');
   JSON.parse(content);
-  const sent = tenant.add({ chat: to.chat, sender: tenant.bot, type, content }, to, inTopic);
-  if (uuid) tenant.sentWith.set(uuid, sent);
+  const sent = tenant.add(
+    { chat: to.chat, sender: tenant.bot, type, content, key: uuid },
+    to,
+    inTopic,
+  );
   return { data: storedShape(tenant, sent) };
 }
 

@@ -26,12 +26,14 @@ export interface FeishuMessage {
   /** It is a reply within a topic, and so not in the chat's own history. */
   insideTopic: boolean;
   forwards: FeishuMessage[];
+  /** The idempotency key that the app sent it with. */
+  key?: string;
   sentAt: number;
   recalled: boolean;
 }
 
 export type NewMessage = Pick<FeishuMessage, 'chat' | 'sender' | 'type' | 'content'> &
-  Partial<Pick<FeishuMessage, 'mentions' | 'forwards'>>;
+  Partial<Pick<FeishuMessage, 'mentions' | 'forwards' | 'key'>>;
 
 export const ALL_SCOPES = [
   'im:message:send_as_bot',
@@ -58,8 +60,6 @@ export class Tenant {
   readonly chats: FeishuChat[] = [];
   /** Oldest first. */
   readonly messages: FeishuMessage[] = [];
-  /** The replies that were sent with an idempotency key, by that key. */
-  readonly sentWith = new Map<string, FeishuMessage>();
   readonly files = new Map<string, Buffer>();
   readonly documents = new Map<string, string>();
   readonly wiki = new Map<string, { obj_type: string; obj_token: string }>();

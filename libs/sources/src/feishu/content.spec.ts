@@ -13,12 +13,20 @@ const message = (type, content) => ({
 const POST = {
   title: '标题',
   content: [
-    [{ tag: 'at', user_id: '@_user_10' }, { tag: 'text', text: ' 见 ' }, { tag: 'a', text: '文档', href: 'https://a.test/' }],
+    [
+      { tag: 'at', user_id: '@_user_10' },
+      { tag: 'text', text: ' 见 ' },
+      { tag: 'a', text: '文档', href: 'https://a.test/' },
+    ],
     [{ tag: 'code_block', language: 'GO', text: 'x := 1' }],
-    [{ tag: 'img', image_key: 'img_v3_a-b' }, { tag: 'media', file_key: 'file_1', image_key: 'img_cover' }],
+    [
+      { tag: 'img', image_key: 'img_v3_a-b' },
+      { tag: 'media', file_key: 'file_1', image_key: 'img_cover' },
+    ],
   ],
 };
-const POST_TEXT = '标题\n@Name10$& 见 [文档](https://a.test/)\n```go\nx := 1\n```\n[Image][Something that cannot be read here: media]';
+const POST_TEXT =
+  '标题\n@Name10$& 见 [文档](https://a.test/)\n```go\nx := 1\n```\n[Image][Something that cannot be read here: media]';
 
 it.each([
   ['text', { text: '@_user_10 @_user_1，@_user_2' }, '@Name10$& @Name1$&，@_user_2'],

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import { Outage } from '#contracts';
 import type { Message, Sending } from '#domain';
@@ -32,10 +31,7 @@ export async function ensureReply(api: FeishuApi, outgoing: Outgoing): Promise<S
   if (maybeSent && keyForgotten && (await wasSent(api, message, to))) return sent;
 
   // One key for every form, since a try whose answer was lost may have had another.
-  const uuid = createHash('sha256')
-    .update(`${thread.id} ${message.id} ${message.createdAt.getTime()}`)
-    .digest('hex')
-    .slice(0, 40);
+  const uuid = `${message.id.replace('.', '-')}-${message.createdAt.getTime()}`;
   let manner: Manner = { rich: true, inTopic: true, contacts: true, mostBytes: TEXT_BYTES };
   for (;;) {
     const form = formOf(message, manner);

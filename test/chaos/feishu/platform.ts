@@ -1,0 +1,38 @@
+import { FeishuSimulator } from '#simulators';
+import { feishuFaults } from './faults.ts';
+import { FeishuRecord } from './record.ts';
+import { feishuStory } from './story.ts';
+
+/** Feishu's part in a fault run. `platforms.ts` says what a platform gives. */
+export async function startFeishu(cluster) {
+  const feishu = await FeishuSimulator.start();
+  const [maintainer, outsider] = ['maintainer', 'outsider'].map((name) => feishu.addPerson(name));
+  const chats = ['group', 'topic'].map((mode) =>
+    feishu.addChat(mode, [maintainer, outsider], mode),
+  );
+  const forge = cluster.platforms[0].scene;
+  const scene = { feishu, chats, maintainer, outsider, forge };
+  return {
+    source: 'feishu',
+    scene,
+    record: new FeishuRecord(scene),
+    env: feishu.env,
+    get secrets() {
+      return [feishu.tenant.app.secret, ...feishu.tenant.tokens];
+    },
+    settings: {
+      sources: {
+        feishu: {
+          otherChats: { repository: forge.repo.name },
+          checkSeconds: 2,
+          catchUpSeconds: 20,
+          writeIntervalSeconds: 0,
+        },
+      },
+      policy: { feishu: { allowlist: [maintainer.openId] } },
+    },
+    faults: feishuFaults(scene),
+    story: (telling) => feishuStory(scene, telling),
+    close: () => feishu.close(),
+  };
+}

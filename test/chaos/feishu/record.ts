@@ -1,0 +1,38 @@
+import { textOf } from '#simulators';
+
+const triggerOf = ({ id }) => `feishu:message:${id}`;
+
+/** What happened on Feishu, read from the simulator and not from the product. */
+export class FeishuRecord {
+  constructor({ feishu, maintainer }) {
+    Object.assign(this, { feishu, maintainer });
+  }
+
+  #byPeople = () => this.feishu.tenant.messages.filter(({ sender }) => !sender.bot);
+
+  triggers() {
+    return this.#byPeople().map(triggerOf);
+  }
+
+  requests() {
+    return this.#byPeople()
+      .filter(({ sender, rootId }) => sender.openId === this.maintainer.openId && !rootId)
+      .map(triggerOf);
+  }
+
+  /** An idempotency key is the stored message's id and its time. */
+  posts() {
+    return this.feishu.saidByBot().map((message) => ({
+      messageId: message.key?.replace(/-(\d+)-\d+$/, '.$1'),
+      threadId: `feishu:group:${message.chat.id}:${message.rootId}`,
+      text: textOf(message),
+    }));
+  }
+
+  everythingWritten() {
+    return this.feishu
+      .saidByBot()
+      .map(({ content }) => content)
+      .join('\n');
+  }
+}
