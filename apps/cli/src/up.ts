@@ -63,6 +63,10 @@ export async function up(newRepositories: string[], lifetime: Lifetime): Promise
 Mention @${agent.name.replace('[bot]', '')} there, from another account that has write permission.`;
   }
 
+  if (platforms.sources.some(([name]) => name === 'feishu'))
+    welcome +=
+      '\nIt hears Feishu too, from those whom the Policy lists. `superagent doctor` checks the app.';
+
   const urls = await hostServices(SERVICE_NAMES, env, lifetime);
   const url = String(urls.get('engine'));
   await announce(state, { url, token: adminToken, databaseUrl, redisUrl }, lifetime);

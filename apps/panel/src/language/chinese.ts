@@ -121,6 +121,7 @@ export const CHINESE = {
   Reason: '原因',
   Gate: '准入',
   Addressed: '是否点名',
+  Sender: '发送者',
   'Sender is listed': '发送者在名单内',
   Received: '收到时间',
 

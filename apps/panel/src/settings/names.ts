@@ -62,7 +62,11 @@ export const SETTING_NAMES: Record<string, Name | undefined> = {
   allowlist: ['Allowlist', '允许名单', '不区分大小写的登录名。机器人以 [bot] 结尾。'],
   'feishu.allowlist': ['Allowlist', '允许名单', '以 ou_ 开头的 open id。'],
   allowWriters: ['List everyone who can push', '包含有写权限的人'],
-  allowMembersOf: ['List the members of', '包含这些群的成员'],
+  allowMembersOf: [
+    'List the members of',
+    '包含这些群的成员',
+    '以 oc_ 开头的群 ID。这些群的所有成员都在名单内。',
+  ],
   cells: ['Admission cells', '准入规则'],
   listed: ['Listed, not addressed', '名单内，未点名'],
   unlistedAddressed: ['Unlisted, addressed', '名单外，已点名'],

@@ -101,6 +101,7 @@ export function TriggerPage(): ReactElement {
                   ],
                   [t('Thread'), <ThreadLink thread={trigger.thread} />],
                   [t('Addressed'), term('choice', String(trigger.addressed))],
+                  [t('Sender'), <code>{trigger.sender.id}</code>],
                   [t('Sender is listed'), term('choice', String(trigger.listed))],
                   [t('Received'), moment(trigger.receivedAt)],
                   ['ID', <code>{trigger.id}</code>],
