@@ -21,7 +21,10 @@ const variableName = z
 export const repositoryOwnSettings = z.object({
   name: anyRepository.describe('As owner/name, or the path of a local one.'),
   prepare: z
-    .union([z.enum(['checkout', 'none']), z.object({ command: passage })])
+    .union([
+      z.enum(['checkout', 'none']),
+      z.object({ command: passage.describe('It is run by sh in the work root.') }),
+    ])
     .default('checkout')
     .describe("How a Ticket's directory is made: checked out, left empty, or by your own command."),
   setup: passage
