@@ -44,6 +44,17 @@ export const button = (within, name) => within.getByRole('button', { name, exact
 export const link = (within, name) => within.getByRole('link', { name, exact: true });
 export const row = (page, text) => page.getByRole('listitem').filter({ hasText: text });
 
+/** As a link does, without loading the panel again. It goes by a blank view, so nothing is left over. */
+export async function visit(page, path) {
+  const go = (to) =>
+    page.evaluate(
+      `history.pushState(null, '', ${JSON.stringify(to)}); dispatchEvent(new Event('popstate'))`,
+    );
+  await go('/nowhere');
+  await page.locator('h1').waitFor({ state: 'detached' });
+  await go(path);
+}
+
 export function shows(locator) {
   return expect.poll(() => locator.innerText().catch(() => ''));
 }

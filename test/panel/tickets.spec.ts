@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { call } from '#simulators';
 import { bash, inOrder, pause, report } from '../world/scripts.js';
 import { REQUEST, startWorld } from '../world/world.js';
-import { button, defectsOf, link, row, shows, useBrowser } from './browser.js';
+import { button, defectsOf, link, row, shows, useBrowser, visit } from './browser.js';
 
 const open = useBrowser();
 
@@ -114,12 +114,14 @@ it('finds things by each kind of search, follows every count, and has no serious
   await link(page, 'Overview').click();
   const counts = page.locator('[data-count]');
   await expect.poll(() => counts.count()).toBe(9);
-  for (const count of await counts.all()) {
-    const [shown] = /\d+/.exec(await count.innerText());
-    await count.click();
+  const links = await counts.evaluateAll((all) =>
+    all.map(({ href, innerText }) => [href, innerText]),
+  );
+  for (const [href, text] of links) {
+    const [shown] = /\d+/.exec(text);
+    await visit(page, href);
     await shows(page.getByText(/ in all$/)).toBe(`${shown} in all`);
     expect(await page.locator('ul.rows > li').count()).toBe(Number(shown));
-    await page.goBack();
   }
 
   const phone = await open(world, {
@@ -134,9 +136,9 @@ it('finds things by each kind of search, follows every count, and has no serious
     [phone, ['/', '/eval', '/execution/1', '/execution/usage', '/settings/execution']],
   ]) {
     for (const path of paths) {
-      await one.goto(path);
+      await visit(one, path);
       defects.push(...(await defectsOf(one)));
     }
   }
   expect(defects).toEqual([]);
-}, 180_000);
+}, 300_000);

@@ -1,0 +1,16 @@
+import { readFileSync } from 'node:fs';
+import { expect, it } from 'vitest';
+import { z } from 'zod';
+import { SETTINGS } from '#contracts';
+
+it('has a name in the panel for every setting', () => {
+  const keys = new Set();
+  JSON.stringify(z.toJSONSchema(z.object(SETTINGS), { io: 'input' }), (key, value) => {
+    if (key === 'properties') for (const name of Object.keys(value)) keys.add(name);
+    return value;
+  });
+  // Read as text, because nothing may import an app.
+  const names = readFileSync('apps/panel/src/settings/names.ts', 'utf8');
+  expect(keys.size).toBeGreaterThan(50);
+  expect([...keys].filter((key) => !new RegExp(`[ .]${key}'?: \\[`).test(names))).toEqual([]);
+});
