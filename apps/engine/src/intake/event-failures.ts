@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { IsNull } from 'typeorm';
 import { failureOf } from '#contracts';
 import { afterFailure, isRouted, unrouted, type Trigger } from '#domain';
 import { RetryIn } from '#queues';
@@ -29,6 +30,13 @@ export class EventFailures {
           now: tx.now,
           ...(await tx.settings()).deployment,
         });
+        // After a wipe of Redis a twin of this try may have settled it. The row's lock decides.
+        const { affected } = await tx.db.update(
+          TABLES.event,
+          { id: event.id, settledAt: IsNull() },
+          tries,
+        );
+        if (!affected) return null;
         if (evident) {
           await tx.ensureThread(evident.thread);
           const [disposition, fate] = tries.parkedAt
@@ -43,7 +51,6 @@ export class EventFailures {
             })),
           );
         }
-        await tx.db.update(TABLES.event, { id: event.id }, tries);
         return tries.parkedAt ? null : tries.dueAt.getTime() - tx.now.getTime();
       },
     );

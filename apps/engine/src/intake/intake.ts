@@ -54,13 +54,14 @@ export class Intake {
     for (const reading of readings)
       await this.transactions.run(cause, (tx) => applyReading(tx, reading));
     await this.transactions.run(cause, async (tx) => {
+      // First, so that a twin which fails meanwhile leaves no stand-in behind.
+      await tx.db.update(TABLES.event, { id }, { settledAt: tx.now, parkedAt: null });
       if (evident) await dropStandIns(tx, evident);
       if (last) await applyReading(tx, last);
       if (evident && !listened) {
         const thread = updateThread(await tx.ensureThread(evident.thread), evident.thread);
         await tx.apply(filter(thread, await notYetRouted(tx, evident.heard), tx.now));
       }
-      await tx.db.update(TABLES.event, { id }, { settledAt: tx.now, parkedAt: null });
     });
   }
 

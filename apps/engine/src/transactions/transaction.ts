@@ -42,7 +42,7 @@ export type Rule = (state: TicketState, context: Context) => Answer<{ state: Tic
 /** Leaves foreign keys free to point at the row, which a full update lock would block. */
 export const LOCKED = { mode: 'for_no_key_update' } as const;
 
-/** One transaction. Locks go Thread first, then Tickets by id, then Effects. */
+/** One transaction. Locks go event first, then Thread, then Tickets by id, then Effects. */
 export class Transaction {
   readonly committed: Committed = {
     subjects: new Set(),

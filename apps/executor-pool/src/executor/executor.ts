@@ -28,7 +28,10 @@ export class Executor {
       if (error instanceof OverBudget) return { how: 'over-budget', measure: error.measure };
       if (error instanceof ModelError)
         return { how: 'failed', failure: 'model', detail: abridge(error.message, 2000) };
-      if (this.worker.drain.signal.aborted) await this.awaitJobs(signal);
+      const drained = this.worker.drain.signal;
+      if (drained.aborted) await this.awaitJobs(signal);
+      // Whatever it was waiting in has an error of its own for being cut off.
+      drained.throwIfAborted();
       if (!(error instanceof WaitedTooLong)) throw error;
       subagentsLiveOn = true;
       return await this.killShells();
