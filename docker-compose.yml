@@ -71,6 +71,9 @@ services:
     environment:
       <<: [*stores, *platforms]
       GITHUB_WEBHOOK_SECRET:
+      FEISHU_EVENTS:
+      FEISHU_VERIFICATION_TOKEN:
+      FEISHU_ENCRYPT_KEY:
 
   engine:
     <<: *service

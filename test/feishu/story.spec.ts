@@ -48,7 +48,7 @@ it('takes a request with a screenshot through a card to the merge, in one topic'
   expect((await world.get(`/triggers?q=${request.id}`)).items).toHaveLength(1);
 });
 
-// The cut lasts as long as the answer takes to be found. FEISHU_CUT_SECONDS=60 makes it longer.
+// The cut lasts until it shows as a problem. FEISHU_CUT_SECONDS=60 makes it longer.
 const cutMs = Number(process.env.FEISHU_CUT_SECONDS ?? 0) * 1000;
 
 it(
@@ -61,6 +61,7 @@ it(
     const request = await maintainer.says(group, ASKING, { image: EMPTY_PAGE });
     await world.settled();
 
+    expect(await world.ticket()).toMatchObject({ stage: 'answer' });
     feishu.connections.cut();
     const outage = feishu.faults.add('history', { status: 503, times: Infinity });
     const mendAt = Date.now() + cutMs;
@@ -72,7 +73,9 @@ it(
 
     outage.times = 0;
     feishu.connections.mend();
-    await expect.poll(() => world.triggerOf(answer)).toMatchObject({ disposition: 'delivered' });
+    await expect
+      .poll(() => world.triggerOf(answer))
+      .toMatchObject({ reason: 'Delivered to Ticket 1.' });
     await world.connected();
     await Promise.all([request, answer].map((message) => feishu.announce(message)));
     await world.settled();

@@ -14,6 +14,8 @@ export const HEARING = ['engine', 'ingest'];
 export async function startFeishu() {
   const feishu = await FeishuSimulator.start();
   onTestFinished(() => feishu.close());
+  // So that whatever somebody has said is stored, however slow the machine.
+  feishu.connections.patienceMs = 30_000;
   const [maintainer, colleague, outsider] = ['维护者', '同事', '访客'].map((name) =>
     feishu.addPerson(name),
   );

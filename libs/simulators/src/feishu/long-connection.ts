@@ -25,7 +25,6 @@ interface Frame {
 
 const [CONTROL, DATA] = [0, 1];
 const SERVICE = 7;
-const ANSWER_WITHIN_MS = 3000;
 /** Small, so that ordinary events are split, and within their Chinese characters too. */
 const FRAGMENT_BYTES = 500;
 /** In seconds, and far shorter than Feishu's own. */
@@ -41,6 +40,8 @@ export type Answer = { code: number; data?: unknown } | null;
 
 /** Feishu's end of the long connection, in the frames that the SDK speaks. */
 export class LongConnections {
+  /** How long an answer is waited for. */
+  patienceMs = 3000;
   /** While set, every connection is refused. */
   private severed = false;
   private readonly awaited = new Map<string, (answer: Answer) => void>();
@@ -94,7 +95,7 @@ export class LongConnections {
         bytes.subarray(seq * FRAGMENT_BYTES, (seq + 1) * FRAGMENT_BYTES),
       );
     }
-    const timer = setTimeout(resolve, ANSWER_WITHIN_MS, null);
+    const timer = setTimeout(resolve, this.patienceMs, null);
     return promise.finally(() => {
       clearTimeout(timer);
       this.awaited.delete(id);
@@ -109,8 +110,10 @@ export class LongConnections {
 
   private read(socket: WebSocket, bytes: Buffer): void {
     const { method, headers, payload } = FRAME.decode(bytes) as unknown as Frame;
-    if (method === CONTROL)
-      return write(socket, CONTROL, { type: 'pong' }, Buffer.from(JSON.stringify(CLIENT_CONFIG)));
+    if (method === CONTROL) {
+      write(socket, CONTROL, { type: 'pong' }, Buffer.from(JSON.stringify(CLIENT_CONFIG)));
+      return;
+    }
     const { code, data } = JSON.parse(Buffer.from(payload).toString()) as {
       code: number;
       data?: string;

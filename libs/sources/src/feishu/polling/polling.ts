@@ -40,7 +40,8 @@ export class FeishuPolling implements Polling {
 
   private async catchUp(round: Round, { since }: Reception): Promise<void> {
     // The app comes from the environment, so it was set up when a process first ran with it.
-    round.cursors.setUp ??= new Date(Math.max(+this.startedAt, +round.since)).toISOString();
+    if (!round.cursors.setUp)
+      round.cursors.setUp = new Date(Math.max(+this.startedAt, +round.since)).toISOString();
     const now = Date.now();
     const routine = now - round.settings.sources.feishu.catchUpSeconds * 1000;
     const wanted = new Date(Math.max(since?.getTime() ?? now, routine));
