@@ -72,7 +72,7 @@ export function runStep(title, command, args, options) {
  * Root's home is closed to the unprivileged user that runs Postgres, so root's cache is elsewhere.
  * @returns {string}
  */
-function cacheFolder() {
+export function cacheFolder() {
   const { SUPERAGENT_CACHE_DIR, XDG_CACHE_HOME } = process.env;
   const caches = isRoot ? '/var/cache' : XDG_CACHE_HOME || join(homedir(), '.cache');
   return SUPERAGENT_CACHE_DIR || join(caches, 'superagent');

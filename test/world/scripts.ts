@@ -31,7 +31,7 @@ export function pause() {
       await promise;
       return typeof reply === 'function' ? reply(chat) : reply;
     },
-    reached: (times = 1) => expect.poll(() => waiting).toBe(times),
+    reached: (times = 1, options) => expect.poll(() => waiting, options).toBe(times),
     release: resolve,
   };
 }

@@ -5,3 +5,4 @@ export * from './local/redis.js';
 export * from './local/state-directory.js';
 export * from './services.js';
 export * from './set-up-store.js';
+export * from './demo/opencode.js';

@@ -65,6 +65,11 @@ program
       .choices(['github', 'feishu'])
       .default('github'),
   )
+  .addOption(
+    new Option('--agent <name>', 'who does the work: acp installs opencode and drives it')
+      .choices(['built-in', 'acp'])
+      .default('built-in'),
+  )
   .option('--serve', 'ask for no work, and keep running as a test bed')
   .addOption(
     new Option('--sample', 'serve, with Tickets in each stage for the panel to show').conflicts(

@@ -4,3 +4,4 @@ export * from './model-error.js';
 export { connectModel, type Model, type ModelAccess } from './model.js';
 export * from './tool.js';
 export * from './turn.js';
+export * from './relay.js';

@@ -32,6 +32,7 @@ export interface Model {
   /** For this library alone. */
   wire: {
     model: PiModel<Api>;
+    key: string;
     stream: (
       context: TranscriptContext,
       options?: SimpleStreamOptions,
@@ -70,6 +71,7 @@ export function connectModel(settings: ModelSettings, access: ModelAccess): Mode
     seesImages,
     wire: {
       model,
+      key,
       stream: (context, options) => api.streamSimple(model, context, { ...options, ...ours }),
     },
   };

@@ -10,3 +10,4 @@ export * from './model/messages.js';
 export * from './model/script.js';
 export * from './model/simulator.js';
 export * from './sample-shop.js';
+export * from './model/opencode.js';

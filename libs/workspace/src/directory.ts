@@ -1,6 +1,6 @@
 import { Readable } from 'node:stream';
 import { Output } from './output.js';
-import type { Enclosure, Sandbox } from './sandboxes/sandbox.js';
+import type { Enclosure, Sandbox, SandboxCommand } from './sandboxes/sandbox.js';
 
 const MB = 2 ** 20;
 /** The model can make any of the host's scripts hang, with a named pipe or a git filter. */
@@ -62,6 +62,20 @@ export class Directory {
       stdout: keep,
       stderr: keep,
       signal,
+    });
+  }
+
+  /** Runs an operator's command that the host talks to. Its home is the Ticket's even with no sandbox. */
+  converse(
+    command: string,
+    { env, ...streams }: Omit<SandboxCommand, 'enclosure' | 'cwd' | 'argv'>,
+  ): Promise<number> {
+    return this.sandbox.run({
+      ...streams,
+      enclosure: this.enclosure,
+      cwd: this.path,
+      argv: ['sh', '-c', command],
+      env: { HOME: this.enclosure.home, ...this.env, ...env },
     });
   }
 

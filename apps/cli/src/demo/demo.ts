@@ -1,8 +1,9 @@
 import { SetupError } from '#contracts';
-import { demoScript } from '#simulators';
+import { demoScript, throughOpencode } from '#simulators';
 import type { Lifetime } from '../lifetime.js';
 import { Narrator } from '../narrator.js';
 import { tellChatStory } from './chat-story.js';
+import { opencodeSettings } from './opencode.js';
 import { fillWithSample } from './sample/sample.js';
 import { sampleScript } from './sample/script.js';
 import { tellStory } from './story.js';
@@ -15,6 +16,7 @@ export interface DemoOptions {
   replicas: number;
   liveModel?: boolean;
   source?: 'github' | 'feishu';
+  agent?: 'built-in' | 'acp';
 }
 
 export async function demo(
@@ -25,6 +27,7 @@ export async function demo(
     replicas,
     liveModel = false,
     source,
+    agent,
   }: DemoOptions,
   lifetime: Lifetime,
 ): Promise<void> {
@@ -37,8 +40,9 @@ export async function demo(
       'Demo',
       `Starting Postgres, Redis and the four services, with a simulated GitHub${withChat ? ' and Feishu,' : ''} and a ${liveModel ? 'live' : 'scripted'} model`,
     );
-  const script = sample ? sampleScript : demoScript;
-  const bed = await startTestBed({ replicas, liveModel, script, withChat }, lifetime);
+  const script = throughOpencode(sample ? sampleScript : demoScript);
+  const repository = agent === 'acp' ? opencodeSettings() : null;
+  const bed = await startTestBed({ replicas, liveModel, script, withChat, repository }, lifetime);
   const { admin, github } = bed.addresses;
   if (sample) await fillWithSample(bed.addresses, narrator, lifetime.signal);
   if (!(serve && json)) narrator.say('Panel', `${admin.url}/sign-in?token=${admin.token}`);

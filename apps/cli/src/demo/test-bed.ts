@@ -1,7 +1,9 @@
 import { join } from 'node:path';
 import getPort from 'get-port';
+import { SETTINGS } from '#contracts';
 import { readEnvironment, VARIABLES } from '#service';
 import { GitHubSimulator, ModelSimulator, sampleShop, type Script } from '#simulators';
+import { openDatabase, saveSettings } from '#store';
 import type { Lifetime } from '../lifetime.js';
 import { provideBubblewrap } from '../local/bubblewrap.js';
 import { startPostgres } from '../local/postgres.js';
@@ -47,14 +49,18 @@ export interface TestBed {
   directory: string;
 }
 
+interface BedOptions {
+  replicas: number;
+  liveModel: boolean;
+  script: Script;
+  withChat: boolean;
+  /** The sample repository's own settings, if it has any. */
+  repository: object | null;
+}
+
 /** The four services as separate processes on fresh stores, around the simulators. */
 export async function startTestBed(
-  {
-    replicas,
-    liveModel,
-    script,
-    withChat,
-  }: { replicas: number; liveModel: boolean; script: Script; withChat: boolean },
+  { replicas, liveModel, script, withChat, repository }: BedOptions,
   lifetime: Lifetime,
 ): Promise<TestBed> {
   const model = liveModel ? liveModelVariables() : await scriptedModelVariables(script, lifetime);
@@ -65,6 +71,8 @@ export async function startTestBed(
   const redis = await startRedis(state);
   lifetime.onEnd(redis.stop);
   await setUpStore(postgres.url, [REPOSITORY], { writeIntervalSeconds: 0 });
+
+  if (repository) await saveOwnSettings(postgres.url, repository);
 
   const github = await GitHubSimulator.start(join(state.path, 'github'));
   lifetime.onEnd(() => github.close());
@@ -140,6 +148,17 @@ export async function startTestBed(
     ) as Addresses['pids'],
   };
   return { addresses, github, chat, directory: state.path };
+}
+
+async function saveOwnSettings(databaseUrl: string, own: object): Promise<void> {
+  const database = await openDatabase(databaseUrl);
+  const value = SETTINGS.execution.parse({ repositories: [{ name: REPOSITORY, ...own }] });
+  await saveSettings(database.manager, {
+    group: 'execution',
+    revision: 0,
+    value,
+    author: 'demo',
+  }).finally(() => database.destroy());
 }
 
 async function scriptedModelVariables(

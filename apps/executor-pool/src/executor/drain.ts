@@ -15,11 +15,15 @@ export class Drain {
     if (!this.acting) this.stopped.abort(new Drained('The replica is stopping.'));
   }
 
+  act(): void {
+    this.acting = true;
+  }
+
   watch(tool: Tool): Tool {
     return {
       ...tool,
       run: (input, call) => {
-        this.acting = true;
+        this.act();
         return tool.run(input, call);
       },
     };

@@ -7,13 +7,14 @@ import { OverBudget } from '../session/budgets.js';
 import { prompt } from '../session/prompts.js';
 import type { Workspace } from '../workspaces/workspaces.js';
 import type { Inbox } from './inbox.js';
-import { WaitedTooLong, type Worker } from './worker.js';
+import { AgentFailure, type Runtime } from './runtime.js';
+import { WaitedTooLong } from './worker.js';
 
 /** A Ticket's own worker. However its work ends, it leaves running only what may run without a slot. */
 export class Executor {
   private warnedOfSize = false;
   constructor(
-    private readonly worker: Worker,
+    private readonly worker: Runtime,
     private readonly jobs: Jobs,
     readonly inbox: Inbox,
     private readonly workspace: Workspace,
@@ -32,6 +33,8 @@ export class Executor {
       if (drained.aborted) await this.awaitJobs(signal);
       // Whatever it was waiting in has an error of its own for being cut off.
       drained.throwIfAborted();
+      if (error instanceof AgentFailure)
+        return { how: 'failed', failure: 'internal', detail: abridge(error.message, 2000) };
       if (!(error instanceof WaitedTooLong)) throw error;
       subagentsLiveOn = true;
       return await this.killShells();

@@ -13,7 +13,7 @@ export function executorInstructions(
   ticket: Ticket,
   workspace: Workspace,
   forge: Forge,
-  team: Record<TeamPromptName, TeamPrompt>,
+  { team, runtime }: { team: Record<TeamPromptName, TeamPrompt>; runtime: 'built-in' | 'acp' },
 ): string {
   const { target, environment, agentsFile, template, preparation } = workspace;
   const facts = prompt('ticket', {
@@ -30,7 +30,9 @@ export function executorInstructions(
     scope: team.scope.text,
     delivery: team.delivery.text,
   });
-  return [prompt('executor'), teams, facts].join('\n\n');
+  return [prompt('executor', { runtime: prompt(`runtimes/${runtime}`) }), teams, facts].join(
+    '\n\n',
+  );
 }
 
 export function subagentInstructions({ agentsFile, target }: Workspace): string {

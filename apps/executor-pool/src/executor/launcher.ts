@@ -1,12 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
-import { Secrets } from '#contracts';
+import type { Model, Tool } from '#agent';
+import { repositorySettings, Secrets } from '#contracts';
 import { handsOver, type Ticket } from '#domain';
 import { CommandClient } from '#queues';
 import { Platforms } from '#sources';
 import { executorSessionId, readSettings, readTeamPrompts, readTicketState, TABLES } from '#store';
 import { Budgets } from '../session/budgets.js';
 import { Providers } from '../session/providers.js';
+import type { Meter, Session } from '../session/session.js';
 import { Sessions } from '../session/sessions.js';
 import { Workspaces } from '../workspaces/workspaces.js';
 import { Backgrounds } from './backgrounds.js';
@@ -18,12 +20,16 @@ import { rerunTool } from './tools/ci.js';
 import { conversationTools } from './tools/conversation.js';
 import { fileTools } from './tools/files.js';
 import { gitTools } from './tools/git.js';
+import type { Kit } from './tools/kit.js';
 import { patient } from './tools/patient.js';
 import { pullRequestTool } from './tools/pull-request.js';
 import { reportTool } from './tools/report.js';
 import { shellTools } from './tools/shell.js';
 import { subagentTool } from './tools/subagent.js';
 import { Worker } from './worker.js';
+
+/** An agent's calls to the model are counted as they pass the proxy, and not again from its history. */
+const UNMETERED: Meter = { admit: () => Promise.resolve(), record: () => Promise.resolve() };
 
 /** Puts an Executor together: its directory, Session, instructions, Inputs and tools. */
 @Injectable()
@@ -54,42 +60,60 @@ export class Launcher {
     await inbox.collect();
 
     const forge = platforms.forge(ticket.repository);
-    const instructions = executorInstructions(ticket, workspace, forge, await readTeamPrompts(db));
+    const { agent } = repositorySettings(allSettings, ticket.repository);
     const jobs = this.backgrounds.enter(ticket.id, workspace.logs);
     const kit = { db, commands, platforms, secrets, forge, ticket, workspace, settings, jobs };
-    const tools = [
-      ...shellTools(kit, null),
-      ...fileTools(kit),
-      subagentTool(kit, {
-        model,
-        providers,
-        openSession: (name) =>
-          sessions.inMemory(name, model, budgets.forTicket(ticket, 'subagent')),
-      }),
-      ...gitTools(kit),
-      ...(forge.pulls ? [pullRequestTool(kit, forge.pulls), rerunTool(kit, forge.pulls)] : []),
-      ...(forge.pulls?.canAutoMerge ? [autoMergeTool(kit, forge.pulls)] : []),
-      ...conversationTools(kit),
-      reportTool(kit),
-    ];
-    const worker = new Worker({
+    const meter = budgets.forTicket(ticket, 'executor');
+    const load = (counting: Meter) => (): Promise<Session> =>
+      sessions.load(sessionId, model, { ticketId: ticket.id, epoch: ticket.epoch }, counting);
+    const parts = {
       model,
-      instructions,
-      tools: tools.map(patient),
-      settings,
       providers,
-      jobs,
       inbox,
-      self: null,
-      openSession: () =>
-        sessions.load(
-          sessionId,
-          model,
-          { ticketId: ticket.id, epoch: ticket.epoch },
-          budgets.forTicket(ticket, 'executor'),
-        ),
+      instructions: executorInstructions(ticket, workspace, forge, {
+        team: await readTeamPrompts(db),
+        runtime: agent ? 'acp' : 'built-in',
+      }),
       handsOver: async () => handsOver(await db.findOneByOrFail(TABLES.ticket, { id: ticket.id })),
-    });
+    };
+
+    // The protocols' libraries take memory that a team with no agent of its own need not spend.
+    const worker = agent
+      ? new (await import('../acp/agent-worker.js')).AgentWorker({
+          ...parts,
+          ...{ agent, workspace, secrets, meter, request: ticket.triggerId },
+          probeSeconds: settings.providerProbeSeconds,
+          tools: hostTools(kit).map(patient),
+          openSession: load(UNMETERED),
+        })
+      : new Worker({
+          ...parts,
+          ...{ settings, jobs, self: null },
+          tools: [...this.sandboxTools(kit, model), ...hostTools(kit)].map(patient),
+          openSession: load(meter),
+        });
     return new Executor(worker, jobs, inbox, workspace, settings.checkpointSeconds);
   }
+
+  private sandboxTools(kit: Kit, model: Model): Tool[] {
+    const { sessions, budgets, providers } = this;
+    const openSession = (name: string): Session =>
+      sessions.inMemory(name, model, budgets.forTicket(kit.ticket, 'subagent'));
+    return [
+      ...shellTools(kit, null),
+      ...fileTools(kit),
+      subagentTool(kit, { model, providers, openSession }),
+    ];
+  }
+}
+
+function hostTools(kit: Kit): Tool[] {
+  const { pulls } = kit.forge;
+  return [
+    ...gitTools(kit),
+    ...(pulls ? [pullRequestTool(kit, pulls), rerunTool(kit, pulls)] : []),
+    ...(pulls?.canAutoMerge ? [autoMergeTool(kit, pulls)] : []),
+    ...conversationTools(kit),
+    reportTool(kit),
+  ];
 }

@@ -10,6 +10,7 @@ import type { Providers } from '../session/providers.js';
 import type { Session } from '../session/session.js';
 import { Drain } from './drain.js';
 import type { Inbox } from './inbox.js';
+import type { Runtime } from './runtime.js';
 import { showJob } from './show-job.js';
 
 const OUTAGE_PAUSE_MS = 1000;
@@ -35,9 +36,9 @@ export interface WorkerParts {
 export class WaitedTooLong extends Error {}
 
 /** A model at work, as an Executor or a subagent: turn after turn, until nothing is running or unread. */
-export class Worker {
+export class Worker implements Runtime {
   readonly drain = new Drain();
-  /** What the host has to tell it, at its next step. */
+
   readonly notes: string[] = [];
   private session: Session | undefined;
 
@@ -73,7 +74,6 @@ export class Worker {
     }
   }
 
-  /** Once it has stopped: stores what it has not been told, for whichever replica runs it next. */
   async leaveWord(): Promise<void> {
     const { jobs, self, openSession } = this.parts;
     // Jobs are remembered from turn to turn, but not by a replica that is stopping.

@@ -8,7 +8,8 @@ type PromptName =
   | 'team'
   | 'ticket'
   | 'compaction'
-  | `notes/${Note | 'attached' | 'continue' | 'images' | 'no-checkpoint' | 'policy' | 'status'}`;
+  | `runtimes/${'built-in' | 'acp'}`
+  | `notes/${Note | 'afresh' | 'agent-restarted' | 'attached' | 'continue' | 'images' | 'no-checkpoint' | 'policy' | 'status'}`;
 
 /** Fills the `{{name}}` gaps of a file in prompts/. What is filled in is not searched for more. */
 export function prompt(name: PromptName, values: Record<string, string | number> = {}): string {

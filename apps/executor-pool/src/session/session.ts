@@ -40,6 +40,10 @@ export interface SessionTurn {
 export class Session {
   constructor(private readonly parts: Parts) {}
 
+  get history(): readonly StoredEntry[] {
+    return this.parts.history;
+  }
+
   get replies(): number {
     return this.parts.history.filter(({ entry }) => entry.role === 'model').length;
   }

@@ -116,6 +116,8 @@ export const SETTING_NAMES: Record<string, Name | undefined> = {
     '副本池',
     '它的工单只在 SUPERAGENT_POOL 为此名称的副本上运行，这些副本不再运行其他仓库。',
   ],
+  agent: ['Agent', '自带智能体', '由你自己的编程智能体来工作。留空则使用内置的。'],
+  silenceSeconds: ['Silence (seconds)', '静默时限（秒）', '它可以多久没有输出，超过即视为卡住。'],
   network: ['Network', '网络', '命令可以访问网络。'],
   allowWorkflowChanges: [
     'Push workflow changes',

@@ -18,8 +18,18 @@ const variableName = z
     "That is one of Superagent's own variables",
   );
 
+const agentSettings = z.object({
+  command: passage.describe('Starts it in the sandbox, speaking ACP on stdin and stdout.'),
+  silenceSeconds: seconds.default(1800).describe('How long it may say nothing before it has hung.'),
+});
+export type AgentSettings = z.infer<typeof agentSettings>;
+
 export const repositoryOwnSettings = z.object({
   name: anyRepository.describe('As owner/name, or the path of a local one.'),
+  agent: agentSettings
+    .nullable()
+    .default(null)
+    .describe('A coding agent of your own to do the work. Null for the built-in one.'),
   prepare: z
     .union([
       z.enum(['checkout', 'none']),
@@ -85,7 +95,12 @@ export const executionSettings = z.object({
     .default(null)
     .describe("Where Tickets' directories go. Null for the state directory."),
   repositories: z
-    .array(repositoryOwnSettings)
+    .array(
+      repositoryOwnSettings.refine(({ agent, network }) => network || !agent, {
+        path: ['network'],
+        error: 'An agent reaches the model and the host over loopback, so it needs the network',
+      }),
+    )
     .default([])
     .describe('Repositories with settings of their own.'),
   blockedCommands: z

@@ -5,7 +5,7 @@ import { modelSettings, seconds } from './fields.js';
 import { policySettings } from './policy.js';
 import { sourcesSettings } from './sources.js';
 
-export type { RepositorySettings };
+export type { AgentSettings, RepositorySettings } from './execution.js';
 export { modelSettings, poolName, repositoryName, type ModelSettings } from './fields.js';
 
 const days = z.number().min(1).max(36_500);

@@ -1,0 +1,78 @@
+import { PassThrough, Readable } from 'node:stream';
+import { ndJsonStream, type AnyMessage, type Stream } from '@agentclientprotocol/sdk';
+import { Output, type Directory } from '#workspace';
+import { AgentFailure } from '../executor/runtime.js';
+
+/** A signal ended it, as when the machine runs out of memory. That says nothing against the agent. */
+export class AgentKilled extends AgentFailure {}
+
+export interface AgentCommand {
+  directory: Directory;
+  command: string;
+  env: Record<string, string>;
+}
+
+/** The agent's process in the Ticket's sandbox, as a stream of messages. */
+export class AgentProcess implements AsyncDisposable {
+  readonly stream: Stream;
+  /** Aborts, with an `AgentFailure`, when the process ends or breaks the protocol. */
+  readonly broken: AbortSignal;
+  private readonly breaking = new AbortController();
+  private readonly killing = new AbortController();
+  private readonly stderr = new Output(1200);
+  private readonly ended: Promise<void>;
+
+  constructor({ directory, command, env }: AgentCommand, onOutput: () => void) {
+    const [stdin, stdout] = [new PassThrough(), new PassThrough()];
+    const printed = new Output(400);
+    this.broken = this.breaking.signal;
+    this.ended = directory
+      .converse(command, {
+        env,
+        stdin,
+        stdout: (chunk) => {
+          onOutput();
+          printed.add(chunk);
+          stdout.write(chunk);
+        },
+        stderr: this.stderr.add,
+        signal: this.killing.signal,
+      })
+      .then(
+        (status) => this.breaking.abort(this.exited(status)),
+        (error: unknown) => this.breaking.abort(error),
+      );
+
+    // The library answers what it cannot parse with an error that has no id, and carries on.
+    const send = (line: Uint8Array): void => {
+      const message = JSON.parse(Buffer.from(line).toString()) as AnyMessage;
+      if ('error' in message && message.id === null)
+        this.breaking.abort(
+          this.failure(`printed something that is not ACP:\n${printed.toString()}`),
+        );
+      stdin.write(line);
+    };
+    this.stream = ndJsonStream(
+      new WritableStream({ write: send }),
+      Readable.toWeb(stdout) as ReadableStream<Uint8Array>,
+    );
+  }
+
+  /** `what` completes "The agent …". */
+  failure(what: string, Kind = AgentFailure): AgentFailure {
+    const stderr = this.stderr.toString().trim();
+    return new Kind(`The agent ${what.trim()}${stderr && `\n\nIts stderr:\n${stderr}`}`);
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    this.killing.abort();
+    await this.ended;
+  }
+
+  private exited(status: number): AgentFailure {
+    if (status === 127) return this.failure('command was not found in the sandbox.');
+    return status > 128
+      ? this.failure(`was killed by signal ${status - 128}.`, AgentKilled)
+      : this.failure(`exited with status ${status}.`);
+  }
+}

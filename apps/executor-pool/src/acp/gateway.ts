@@ -1,0 +1,58 @@
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { toNodeHandler } from '@modelcontextprotocol/node';
+import { isToken } from '#service';
+
+/** A request to the model holds the whole conversation, with its images. */
+const LARGEST_REQUEST = 64 * 2 ** 20;
+
+export type Route = (request: Request) => Promise<Response>;
+
+/**
+ * An agent's only way to the host, on loopback. It lasts for one run of the agent, so its token is
+ * good for one Ticket and one epoch, and opens nothing else.
+ */
+export class Gateway implements AsyncDisposable {
+  readonly token = randomBytes(32).toString('hex');
+  private readonly server = createServer();
+  private open = 0;
+
+  /** `routes` are by the first segment of the path. */
+  static async start(routes: Record<string, Route>): Promise<Gateway> {
+    const gateway = new Gateway();
+    const handlers = new Map(
+      Object.entries(routes).map(([name, fetch]) => [
+        name,
+        toNodeHandler({ fetch }, { maxRequestBodySize: LARGEST_REQUEST }),
+      ]),
+    );
+    gateway.server.on('request', (request, response) => {
+      const { authorization, 'x-api-key': key } = request.headers;
+      const handler = handlers.get(request.url?.split(/[/?]/)[1] ?? '');
+      if (!isToken(String(key ?? authorization?.replace(/^Bearer /i, '')), gateway.token))
+        return void response.writeHead(401).end();
+      if (!handler) return void response.writeHead(404).end();
+      gateway.open += 1;
+      response.once('close', () => (gateway.open -= 1));
+      void handler(request, response);
+    });
+    await once(gateway.server.listen(0, '127.0.0.1'), 'listening');
+    return gateway;
+  }
+
+  get url(): string {
+    return `http://127.0.0.1:${(this.server.address() as AddressInfo).port}`;
+  }
+
+  get isBusy(): boolean {
+    return this.open > 0;
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    const closed = once(this.server.close(), 'close');
+    this.server.closeAllConnections();
+    await closed;
+  }
+}

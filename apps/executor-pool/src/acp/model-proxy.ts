@@ -1,0 +1,97 @@
+import { z } from 'zod';
+import { endpointOf, relay, relayedUsage, type Model } from '#agent';
+import { messageOf, type Secrets } from '#contracts';
+import type { Providers } from '../session/providers.js';
+import type { Meter } from '../session/session.js';
+import type { Gateway } from './gateway.js';
+
+/** What a provider may be answering everyone with. */
+const MAY_BE_OUTAGE = /^(40[1238]|429|5..)$/;
+const requestBody = z.record(z.string(), z.unknown());
+
+export interface ProxyParts {
+  model: Model;
+  meter: Meter;
+  providers: Providers;
+  probeSeconds: number;
+  secrets: Secrets;
+  signal: AbortSignal;
+  /** Ends the agent's run, for a budget that is spent or a call that could not be counted. */
+  fail: (error: unknown) => void;
+}
+
+/** Lets an agent call the Ticket's model with no key, within its budgets, and waits out the provider's outages for it. */
+export class ModelProxy {
+  private readonly counting = new Set<Promise<void>>();
+
+  constructor(private readonly parts: ProxyParts) {}
+
+  /** Under the names that each API's clients read by themselves, and under ours. */
+  environment({ url, token }: Gateway): Record<string, string> {
+    const { model } = this.parts;
+    const api = endpointOf(model) === '/v1/messages' ? 'ANTHROPIC' : 'OPENAI';
+    return {
+      SUPERAGENT_AGENT_MODEL: model.name,
+      SUPERAGENT_AGENT_URL: `${url}/model`,
+      SUPERAGENT_AGENT_TOKEN: token,
+      [`${api}_BASE_URL`]: `${url}/model`,
+      [`${api}_API_KEY`]: token,
+    };
+  }
+
+  readonly route = async (request: Request): Promise<Response> => {
+    const { model, meter, secrets, signal, fail } = this.parts;
+    const endpoint = endpointOf(model);
+    const body = requestBody.safeParse(await request.json().catch(() => null)).data;
+    if (new URL(request.url).pathname !== `/model${endpoint}` || !body)
+      return refusal(404, `Only JSON that is posted to ${endpoint} is passed on.`);
+    try {
+      // The call before this one may be what spends the budget.
+      await this.counted();
+      await meter.admit(signal);
+      const reply = await this.send({ body: secrets.redact(body), headers: request.headers });
+      if (!reply.ok) return refusal(reply.status, secrets.redact(await reply.text()));
+      this.count(reply.clone());
+      const headers = { 'content-type': reply.headers.get('content-type') ?? '' };
+      return new Response(reply.body, { headers });
+    } catch (error) {
+      fail(error);
+      return refusal(400, 'The host has ended this turn.');
+    }
+  };
+
+  async counted(): Promise<void> {
+    await Promise.all(this.counting);
+  }
+
+  private async send(request: Parameters<typeof relay>[1]): Promise<Response> {
+    const { model, providers, probeSeconds, signal } = this.parts;
+    for (;;) {
+      const reply = await relay(model, request, signal).catch((error: unknown) => {
+        signal.throwIfAborted();
+        return new Response(messageOf(error), { status: 502 });
+      });
+      if (!MAY_BE_OUTAGE.test(String(reply.status)) || !(await providers.isDown(model)))
+        return reply;
+      await reply.body?.cancel();
+      await providers.untilBack(model, probeSeconds, signal);
+    }
+  }
+
+  /** Reads a copy to its end, so that hanging up early hides no cost. One that is cut short counts as a step. */
+  private count(reply: Response): void {
+    const { model, meter, fail } = this.parts;
+    const counting = relayedUsage(model, reply)
+      .catch(() => NO_USAGE)
+      .then((usage) => meter.record(model.name, usage))
+      .catch(fail)
+      .finally(() => this.counting.delete(counting));
+    this.counting.add(counting);
+  }
+}
+
+export const NO_USAGE = { inputTokens: 0, cachedTokens: 0, outputTokens: 0, cost: 0 };
+
+function refusal(status: number, message: string): Response {
+  return Response.json({ error: { type: 'api_error', message } }, { status });
+}

@@ -1,0 +1,143 @@
+import { relative, resolve } from 'node:path';
+import type { ContentBlock, SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk';
+import { z } from 'zod';
+import { abridge, type EntryOf, type HistoryEntry } from '#contracts';
+import { NO_USAGE } from './model-proxy.js';
+
+const LONGEST_RESULT = 30_000;
+const NO_RESULT = 'The turn ended before this call did.';
+const callArguments = z.record(z.string(), z.json()).catch({});
+
+type Part = EntryOf<'model'>['parts'][number];
+type Said = Extract<Part, { text: string }>;
+
+/** What the agent said, and the call that it led to. */
+interface Step {
+  said: Said[];
+  call: ToolCallUpdate;
+  written: boolean;
+}
+
+export interface Recording {
+  model: string;
+  directory: string;
+  write: (entry: HistoryEntry) => void;
+}
+
+/**
+ * Turns one turn's updates into the history that the built-in runtime writes, so that either can
+ * take the Ticket on. Calls that overlap are written one after another, each with its result.
+ */
+export class Recorder {
+  private said: Said[] = [];
+  private readonly steps: Step[] = [];
+  private readonly finished = new Set<string>();
+
+  constructor(private readonly using: Recording) {}
+
+  get isActing(): boolean {
+    return this.steps.length > 0;
+  }
+
+  add(update: SessionUpdate): void {
+    switch (update.sessionUpdate) {
+      case 'agent_message_chunk':
+        return this.say('text', update.content);
+      case 'agent_thought_chunk':
+        return this.say('thinking', update.content);
+      case 'tool_call':
+      case 'tool_call_update':
+        return this.updateCall(update);
+      default:
+    }
+  }
+
+  /** Gives the last words. Even a silent turn writes a reply, which is how its Inputs count as answered. */
+  end(): string {
+    for (const { call } of this.steps.filter((step) => !hasEnded(step.call)))
+      Object.assign(call, { status: 'failed', rawOutput: NO_RESULT, content: [] });
+    this.flush();
+    const words = this.said.flatMap(({ type, text }) => (type === 'text' ? text : [])).join('');
+    this.reply(words ? this.said : [...this.said, { type: 'text', text: '(The turn ended.)' }]);
+    return words;
+  }
+
+  private say(type: Said['type'], content: ContentBlock): void {
+    const last = this.said.at(-1);
+    if (last?.type === type) last.text += textOf(content);
+    else this.said.push({ type, text: textOf(content) });
+  }
+
+  private updateCall(update: ToolCallUpdate): void {
+    if (this.finished.has(update.toolCallId)) return;
+    const step = this.steps.find(({ call }) => call.toolCallId === update.toolCallId);
+    const given = Object.entries(update).filter(([, value]) => value !== null);
+    // Agents retitle a call as it runs. The first title is the nearest to the tool's name.
+    if (step) Object.assign(step.call, Object.fromEntries(given), { title: step.call.title });
+    else this.steps.push({ said: this.said.splice(0), call: { ...update }, written: false });
+    this.flush();
+  }
+
+  private flush(): void {
+    for (let [step] = this.steps; step; [step] = this.steps) {
+      const { call } = step;
+      const part = this.partOf(call);
+      // An edit's diff comes with its end, and any other call's arguments with its start.
+      const isKnown = hasEnded(call) || (call.status === 'in_progress' && call.kind !== 'edit');
+      if (!step.written && isKnown) this.reply([...step.said, part]);
+      step.written ||= isKnown;
+      if (!hasEnded(call)) return;
+      this.using.write({
+        role: 'result',
+        callId: part.id,
+        tool: part.tool,
+        text: abridge(resultOf(call), LONGEST_RESULT),
+        failed: call.status === 'failed',
+      });
+      this.finished.add(part.id);
+      this.steps.shift();
+    }
+  }
+
+  private reply(parts: Part[]): void {
+    // The proxy counts what each call to the model cost.
+    this.using.write({ role: 'model', model: this.using.model, parts, usage: NO_USAGE });
+  }
+
+  private partOf(call: ToolCallUpdate): Extract<Part, { type: 'call' }> {
+    const { toolCallId: id, name, title, kind, rawInput, content, locations } = call;
+    const diff = content?.find((one) => one.type === 'diff');
+    const file = diff?.path ?? locations?.[0]?.path;
+    const { directory } = this.using;
+    const path = file && relative(directory, resolve(directory, file));
+    if (diff && path) {
+      const change = { path, oldText: diff.oldText ?? '', newText: diff.newText };
+      return { type: 'call', id, tool: 'edit', arguments: change };
+    }
+    const isName = /^[\w-]{1,64}$/.test(name ?? title ?? '');
+    return {
+      type: 'call',
+      id,
+      tool: (isName ? (name ?? title) : kind) ?? 'other',
+      arguments: {
+        ...(!isName && title && { title }),
+        ...(path && { path }),
+        ...callArguments.parse(rawInput),
+      },
+    };
+  }
+}
+
+function hasEnded({ status }: ToolCallUpdate): boolean {
+  return status === 'completed' || status === 'failed';
+}
+
+function textOf(content: ContentBlock): string {
+  return content.type === 'text' ? content.text : `[${content.type}]`;
+}
+
+function resultOf({ content, rawOutput = '' }: ToolCallUpdate): string {
+  const texts = content?.flatMap((one) => (one.type === 'content' ? textOf(one.content) : []));
+  if (texts?.length) return texts.join('\n');
+  return typeof rawOutput === 'string' ? rawOutput : JSON.stringify(rawOutput);
+}
