@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, it } from 'vitest';
+import { execa } from 'execa';
+import { expect, it, onTestFinished } from 'vitest';
 import { superagent } from '../world/processes.js';
 import { startStores } from '../world/stores.js';
 import { startOutside } from '../world/world.js';
@@ -87,4 +88,40 @@ it('makes a GitHub App from a manifest, which doctor then finds saved and workin
     'GitHub account': 'ok: @superagent-demo[bot]',
     'Checkout of demo/shop': expect.stringMatching(/^ok: main at \w+$/),
   });
+}, 120_000);
+
+it('asks a newcomer on a terminal for each thing, and again for a key that does not work', async () => {
+  const { machine, github, model, users } = await setUp();
+  // `script` gives the command a terminal.
+  const command = `stty cols 200 rows 50; "${process.execPath}" bin/superagent init`;
+  const terminal = execa('script', ['-qec', command, '/dev/null'], {
+    env: { ...machine, PATH: process.env.PATH, TERM: 'xterm', GITHUB_API_URL: github.url },
+    extendEnv: false,
+    reject: false,
+  });
+  onTestFinished(() => terminal.kill());
+  let screen = '';
+  terminal.stdout.on('data', (chunk) => (screen += chunk));
+  const answer = async (question, keys) => {
+    await expect.poll(() => screen, { timeout: 100_000 }).toContain(question);
+    screen = '';
+    terminal.stdin.write(`${keys}\r`);
+  };
+  const LAST = '\u001b[B\u001b[B';
+
+  await answer('Which repository', 'git@example.test:demo/shop.git');
+  for (const key of ['planted-wrong-key', model.key]) {
+    await answer('Whose model', LAST);
+    await answer("The API's address", model.url);
+    await answer("The model's name", 'local-coder');
+    await answer('The API key', key);
+  }
+  await answer('Which kind?', LAST);
+  await answer('Its token', users.superagent.token);
+  const { exitCode, stdout } = await terminal;
+  expect(stdout).toMatch(
+    /Check the key[^]*local-coder answered[^]*may push[^]*listen to demo\/shop/,
+  );
+  expect(stdout).not.toContain(users.superagent.token);
+  expect(exitCode).toBe(0);
 }, 120_000);

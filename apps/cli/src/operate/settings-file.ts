@@ -28,7 +28,11 @@ export function writeSettingsFile(all: object): string {
 /** Gives the values as they would be stored, or stops with every problem and its line. */
 export function readSettingsFile(name: string, text: string, promptNames: string[]): SettingsFile {
   const lines = new LineCounter();
-  const document = parseDocument(text, { lineCounter: lines, merge: true, prettyErrors: false });
+  const document = parseDocument(text.replace(/\r\n?/g, '\n'), {
+    lineCounter: lines,
+    merge: true,
+    prettyErrors: false,
+  });
   const refuse = (problems: [offset: number, message: string][]): never => {
     const told = problems
       .toSorted(([one], [other]) => one - other)

@@ -41,7 +41,8 @@ export default function Chart({
       return {
         name,
         label: term('disposition', name),
-        color: `${tone === 'blue' ? 'indigo' : tone}.5`,
+        // Two dispositions share a tone.
+        color: `${tone === 'blue' ? 'indigo' : tone}.${name === 'rejected' ? 6 : 5}`,
       };
     });
     return <BarChart {...PLAIN} type="stacked" data={hours} series={series} yAxisProps={WHOLE} />;

@@ -39,10 +39,10 @@ export function ThreadRow({ thread }: { thread: FollowedThreadView }): ReactElem
   const Icon = ICONS[thread.kind] ?? MessageSquare;
   return (
     <li className="row">
-      <Group className="dim" gap={6} wrap="nowrap">
-        <Icon />
-        <span className="one-line">{placeOf(thread)}</span>
-      </Group>
+      <span className="dim one-line">
+        <Icon style={{ verticalAlign: -3, marginInlineEnd: 6 }} />
+        {placeOf(thread)}
+      </span>
       <Link className="title one-line" to={threadPath(thread.id)}>
         {thread.title || thread.id}
       </Link>
