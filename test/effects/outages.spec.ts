@@ -64,3 +64,21 @@ it('stops while Redis is down', async () => {
   for (const name of ['ingest', 'executor-pool', 'outbox', 'engine']) await world.stop(name);
   await expect(fetch(`${url}/healthz`)).rejects.toThrow();
 });
+
+it('leaves nothing pending when one try at an event fails after its twin has settled it', async () => {
+  const world = await startWorld({ services: ['engine', 'ingest'], env: SWEEPING });
+  const number = await world.maintainer.opens('Not for the agent.');
+  await world.settled();
+  const route = 'GET /repos/{owner}/{repo}/issues/{issue_number}/events';
+  const slow = world.github.faults.add(route, { status: 502, delayMs: 1500 });
+  await world.maintainer.closes(number);
+  await expect.poll(() => slow.times).toBe(0);
+  await world.wipeRedis();
+  await expect.poll(() => world.exchanges.some(({ status }) => status === 502)).toBe(true);
+  await world.settled();
+  await world.stop('engine');
+  expect(await world.sql('SELECT kind, disposition FROM triggers ORDER BY received_at')).toEqual([
+    { kind: 'opened', disposition: 'rejected' },
+    { kind: 'closed', disposition: 'rejected' },
+  ]);
+});

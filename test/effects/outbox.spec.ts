@@ -129,3 +129,19 @@ it('answers in the main conversation when the review comment is gone', async () 
   await world.settled();
   expect(world.agentComments(2)).toEqual(['Because.']);
 });
+
+it('looks before it sends a message from a backup, which knows of no earlier try', async () => {
+  const world = await startWorld({ services: ['engine', 'executor-pool', 'ingest'] });
+  world.scripts.executor = () => report('waiting');
+  await world.maintainer.opens(REQUEST);
+  await expect.poll(world.unfinished).toEqual(['reply']);
+  await world.sql(`UPDATE messages SET created_at = created_at - interval '1 hour'`);
+  await world.sql('CREATE TABLE backup AS SELECT * FROM effects');
+  await world.start('outbox');
+  await world.settled();
+
+  await world.sql('INSERT INTO effects OVERRIDING SYSTEM VALUE SELECT * FROM backup');
+  await world.start('engine');
+  await world.settled();
+  expect(world.agentComments(1)).toEqual([ACKNOWLEDGEMENT]);
+});

@@ -3,7 +3,17 @@ import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { call } from '#simulators';
 import { gate } from '../world/gates.js';
-import { bash, COMMIT, inOrder, OPEN, pause, PUSH, report, results } from '../world/scripts.js';
+import {
+  bash,
+  COMMIT,
+  inOrder,
+  OPEN,
+  OVERLOADED,
+  pause,
+  PUSH,
+  report,
+  results,
+} from '../world/scripts.js';
 import { ACKNOWLEDGEMENT, REQUEST, startWorld, SWEEPING } from '../world/world.js';
 
 /** Heartbeats come at a fifth of the lease. */
@@ -168,4 +178,18 @@ it('still owes an answer to a message whose turn failed, and spends no retry of 
   await world.settled();
   expect(left.times).toBe(0);
   expect(world.chats('executor').at(-1).news).toContain('trust="person">\nAnd page 3?');
+});
+
+it('hands a Ticket on, and does not fail it, when its replica stops while it waits to retry the model', async () => {
+  const world = await startWorld({ env: { SUPERAGENT_DRAIN_MS: '10000' } });
+  world.scripts.executor = inOrder(OVERLOADED, report('waiting'));
+  await world.maintainer.opens(REQUEST);
+  await expect.poll(() => world.chats('probe')).toHaveLength(1);
+  await world.start('executor-pool');
+  await world.stop('executor-pool');
+  await world.settled();
+  expect(await world.ticket()).toMatchObject({
+    replica: 'pool-1',
+    reports: [{ status: 'waiting' }],
+  });
 });
