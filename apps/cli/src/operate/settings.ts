@@ -12,7 +12,7 @@ interface Change {
   to: unknown;
 }
 
-export async function exportSettings(remote: Remote, file: string | undefined): Promise<void> {
+export async function exportSettings(remote: Remote, file = '-'): Promise<void> {
   const { settings, prompts } = await remote.admin.get<ConfigurationView>('/settings');
   const all = {
     ...Object.fromEntries(Object.entries(settings).map(([group, { value }]) => [group, value])),
@@ -24,11 +24,11 @@ export async function exportSettings(remote: Remote, file: string | undefined): 
     ),
   };
   const yaml = writeSettingsFile(all);
-  if (file === undefined || file === '-') return remote.print(all, yaml.trimEnd());
-  await writeFile(file, yaml).catch((error: unknown) => {
-    throw new SetupError(`${file} cannot be written (${messageOf(error)}).`);
-  });
-  remote.print(all, `Wrote ${file}.`);
+  if (file !== '-')
+    await writeFile(file, yaml).catch((error: unknown) => {
+      throw new SetupError(`${file} cannot be written (${messageOf(error)}).`);
+    });
+  remote.print(all, file === '-' ? yaml.trimEnd() : `Wrote ${file}.`);
 }
 
 /** Only what differs is saved, so applying a file again makes no revision and disturbs nothing. */

@@ -8,6 +8,7 @@ import { Described, type View } from './described.js';
 import { auditList } from './lists/lists.js';
 
 const MOST_EXPORTED = 10_000;
+// eslint-disable-next-line no-useless-assignment -- It does not see a use in a decorator.
 const exportQuery = auditQuery.omit({ limit: true, cursor: true });
 
 @Controller('api/v1')

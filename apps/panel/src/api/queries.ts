@@ -65,7 +65,9 @@ export function useCommand<Given = void, Answer = unknown>(
 ): UseMutationResult<Answer, Error, Given> {
   return useMutation({
     mutationFn: send,
-    onSuccess: () => void (done && notifications.show({ message: done })),
+    onSuccess: () => {
+      if (done) notifications.show({ message: done });
+    },
     onError: ({ message }) => void notifications.show({ message, color: 'red', autoClose: 10_000 }),
     onSettled: () => queries.invalidateQueries(),
   });

@@ -86,7 +86,7 @@ export function Facts({ facts }: { facts: [name: string, value: ReactNode][] }):
   return (
     <dl className="facts">
       {facts
-        .filter(([, value]) => value)
+        .filter(([, value]) => Boolean(value))
         .map(([name, value]) => (
           <Fragment key={name}>
             <dt>{name}</dt>
