@@ -1,0 +1,78 @@
+import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { rows } from '#store';
+import { Cluster } from './cluster/cluster.ts';
+import { checkInvariants } from './invariants.ts';
+import { runChaos } from './run.ts';
+
+vi.setConfig({ testTimeout: 400_000, hookTimeout: 400_000 });
+
+const numbersOf = (breaches) =>
+  breaches.flatMap((found, index) => (found.length > 0 ? index + 1 : []));
+
+describe('a short fault run', () => {
+  const cluster = new Cluster();
+  let run;
+  beforeAll(
+    async () =>
+      void (run = await runChaos(cluster, { seed: 1, faults: 16, people: 4, gapMs: 400 })),
+  );
+  afterAll(() => cluster.stop());
+
+  it('loses and doubles nothing', () => {
+    expect([...run.breaches.flat(), ...run.troubles]).toEqual([]);
+    expect(run.merged).toBeGreaterThan(0);
+  });
+
+  it.each([
+    [1, `UPDATE triggers SET disposition = 'pending'`],
+    [1, `UPDATE events SET settled_at = NULL`],
+    [2, `UPDATE triggers SET strength = 'reject'`],
+    [3, `UPDATE messages SET id = id || '0'`],
+    [4, `UPDATE tickets SET outcome = 'closed' WHERE outcome = 'merged'`],
+    [5, `UPDATE checkpoints SET snapshot = 'late'`],
+    [6, `DELETE FROM history WHERE role = 'model'`],
+    [7, `UPDATE tickets SET slot = 'awaited'`],
+    [
+      8,
+      `INSERT INTO effects (kind, key, "group", payload) VALUES ('notice', 'left', 'left', '{}')`,
+    ],
+  ])('would be found to break invariant %i after %s', async (invariant, damage) => {
+    const runner = cluster.stores.database.createQueryRunner();
+    await runner.startTransaction();
+    onTestFinished(() => runner.rollbackTransaction().then(() => runner.release()));
+    const sql = (text, ...parameters) => rows(runner.manager, text, parameters);
+    await sql(damage);
+    expect(numbersOf(await checkInvariants({ ...run.evidence, sql }))).toEqual([invariant]);
+  });
+
+  it('would be found to leak anything that its commands can see', async () => {
+    const breaches = await checkInvariants({ ...run.evidence, secrets: ['SUPERAGENT_TICKET_ID='] });
+    expect(breaches[8]).toEqual(
+      expect.arrayContaining([
+        expect.stringMatching(/model request/),
+        expect.stringMatching(/a commit/),
+        expect.stringMatching(/surroundings/),
+      ]),
+    );
+  });
+});
+
+it('reports doubled comments and late writes when the marker look-up and the epoch check are taken out', async () => {
+  const cluster = new Cluster();
+  onTestFinished(() => cluster.stop());
+  const [doubled, late] = [/appears [2-9] times/, /under epoch|without holding it/];
+  const { breaches } = await runChaos(cluster, {
+    ...{
+      seed: 1,
+      faults: 80,
+      people: 2,
+      gapMs: 200,
+      without: ['marker', 'epoch'],
+      only: /reply lost|cut short/,
+    },
+    copies: { engine: 1, outbox: 1, 'executor-pool': 1, ingest: 1 },
+    stopAt: (found) => [doubled, late].every((breach) => breach.test(found.join())),
+  });
+  expect(breaches[2]).toContainEqual(expect.stringMatching(doubled));
+  expect(breaches[4]).toContainEqual(expect.stringMatching(late));
+});
