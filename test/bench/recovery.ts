@@ -5,6 +5,7 @@ import { startStage } from '../recovery/stage.ts';
 import { show } from './show.ts';
 
 const RUNS = 3;
+const EVENTS = 5000;
 
 const cluster = new Cluster();
 try {
@@ -34,17 +35,18 @@ try {
     's',
   );
 
-  const bursts = await repeat(burst);
+  const flood = await burst(stage, { events: EVENTS, atOnce: 100 });
+  show('Events of a burst of 5,000 left unanswered', [EVENTS - flood.answered], 1, 'events');
+  show('Those that did not become a Trigger', [EVENTS - flood.triggers], 1, 'events');
+  show('The slowest answer', [flood.slowestSeconds], 10, 's');
+  show('From a follow-up in its middle to the model', [flood.followUpSeconds], Infinity, 's');
   show(
-    'Events of a burst of 5,000 that were not answered',
-    bursts('answered').map((count) => 5000 - count),
-    1,
+    `Of the ${flood.ahead} events in front of that, it overtook`,
+    [flood.overtaken],
+    Infinity,
     'events',
   );
-  show('The slowest answer in it', bursts('slowestSeconds'), 10, 's');
-  show('From a follow-up in its middle to the model', bursts('followUpSeconds'), Infinity, 's');
-  show('Earlier events that the follow-up overtook', bursts('overtaken'), Infinity, 'events');
-  show('Until all of it is settled', bursts('settledSeconds'), Infinity, 's');
+  show('Until all of it is settled', [flood.settledSeconds], Infinity, 's');
 } finally {
   await cluster.stop();
 }

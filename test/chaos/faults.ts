@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isStoreOutage } from '#store';
 import { until } from './until.ts';
 
 // A fault has a `weight`, and `uses` something that no other fault may be using. `strike` does its
@@ -54,7 +55,9 @@ export function storeFaults({ stores, sql }) {
     fault('Lease cut short', 'postgres', 3, async () => {
       const cut = () =>
         sql(`UPDATE replicas SET expires_at = now() WHERE expires_at > now()
-               AND lease = (SELECT lease FROM tickets WHERE slot = 'held' ORDER BY slot_since LIMIT 1) RETURNING name`);
+               AND lease = (SELECT lease FROM tickets WHERE slot = 'held' ORDER BY slot_since LIMIT 1) RETURNING name`).catch(
+          (error) => (isStoreOutage(error) ? [] : Promise.reject(error)),
+        );
       return whenSprung(
         async () => (await cut()).length > 0,
         () => undefined,

@@ -104,7 +104,7 @@ it('kills a command with its children, and goes on once a killed sidecar is back
 });
 
 it.runIf(TWO_USERS)(
-  "does a Ticket as another user, who cannot reach the host's files",
+  "does a Ticket as another user, who cannot reach the host's files, and later removes its folders",
   async () => {
     const world = await startWorld({
       services: ['engine', 'outbox', 'ingest'],
@@ -120,12 +120,13 @@ it.runIf(TWO_USERS)(
     const planted = join(state, 'planted');
     writeFileSync(planted, 'planted-canary');
     chmodSync(planted, 0o600);
-    await world.start('executor-pool', {
-      env: { SUPERAGENT_SANDBOX: 'sidecar', SUPERAGENT_SIDECAR_SOCKET: socket },
-    });
+    const env = { SUPERAGENT_SANDBOX: 'sidecar', SUPERAGENT_SIDECAR_SOCKET: socket };
+    await world.start('executor-pool', { env });
 
     await world.works(
-      bash('id -u; echo $JDK ${PATH#*:}; touch $SUPERAGENT_CACHE/kept ~/kept; gh'),
+      bash(
+        'id -u; echo $JDK ${PATH#*:}; touch $SUPERAGENT_CACHE/kept ~/kept; mkdir -p ~/a/b; chmod 0 ~/a; gh',
+      ),
       bash(`env; cat /proc/${process.pid}/environ; touch ${state}/mirrors/ran`),
       bash(`ln -s ${planted} /tmp/link-$$ && mv /tmp/link-$$ .git/link`),
       call('read', { path: '.git/link' }),
@@ -139,6 +140,17 @@ it.runIf(TWO_USERS)(
     expect(read).toContain('Permission denied');
     expect(await world.ticket()).toMatchObject({ stage: 'review', pullRequests: [{ number: 2 }] });
     expect((await world.get('/overview')).problems).toEqual([]);
+
+    // The sidecar is no root, so this also shows that it gets into folders that were sealed.
+    await world.request('POST', '/tickets/1/stop', {});
+    await world.sql(`UPDATE tickets SET ended_at = now() - interval '15 days'`);
+    await world.stop('executor-pool');
+    await world.start('executor-pool', { env });
+    const left = () =>
+      ['work', 'homes', 'tickets'].filter((folder) =>
+        existsSync(join(state, folder, 'fix-pagination-1')),
+      );
+    await expect.poll(left).toEqual([]);
   },
 );
 

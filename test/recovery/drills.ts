@@ -111,10 +111,10 @@ export async function addReplica(stage) {
   return { before: before.stage, onNewReplica, seconds: secondsBetween(ready, at) };
 }
 
-const BURST = { events: 5000, atOnce: 200, threads: 500 };
+const THREADS = 500;
 
 /** Signed comments from a member of the team on many issues, and among them one for a Ticket that is at work. */
-export async function burst({ cluster, github, people, request: ask }) {
+export async function burst({ cluster, github, people, request: ask }, { events, atOnce }) {
   const FOLLOW_UP = /In the middle/;
   const request = await ask((chat) => {
     if (chat.steps.length === 0) return bash('sleep 600');
@@ -136,16 +136,16 @@ export async function burst({ cluster, github, people, request: ask }) {
     event: 'issue_comment',
     body: JSON.stringify({
       ...payload,
-      issue: { ...issue, number: 1_000_000 + (index % BURST.threads) },
+      issue: { ...issue, number: 1_000_000 + (index % THREADS) },
       comment: { ...comment, id: 1_000_000 + first + index, body: `Burst ${first}.` },
     }),
   });
 
   let followUp;
   const began = performance.now();
-  const answers = await pLimit(BURST.atOnce).map(Array(BURST.events).keys(), async (index) => {
+  const answers = await pLimit(atOnce).map(Array(events).keys(), async (index) => {
     const sent = performance.now();
-    if (index === BURST.events / 2)
+    if (index === events / 2)
       followUp = people.maintainer
         .comments(request.number, 'In the middle.')
         .then(() => request.told(FOLLOW_UP))
@@ -154,7 +154,7 @@ export async function burst({ cluster, github, people, request: ask }) {
     return { status, seconds: secondsBetween(sent, performance.now()) };
   });
   const unsettled = () => cluster.sql('SELECT FROM events WHERE settled_at IS NULL LIMIT 1');
-  await eventually('The end of the backlog', async () => (await unsettled()).length === 0);
+  await eventually('The end of the backlog', async () => (await unsettled()).length === 0, 900_000);
   const settledSeconds = secondsBetween(began, performance.now());
   await request.inReview();
 

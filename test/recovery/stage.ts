@@ -11,10 +11,9 @@ const SETTINGS = {
 export const bash = (command) => call('bash', { command });
 export const WAIT = { text: 'Waiting for the job.' };
 
-export async function eventually(what, look) {
+export async function eventually(what, look, ms = 120_000) {
   return (
-    (await until(look, AbortSignal.timeout(120_000), 20)) ??
-    Promise.reject(new Error(`${what} never came.`))
+    (await until(look, AbortSignal.timeout(ms))) ?? Promise.reject(new Error(`${what} never came.`))
   );
 }
 
