@@ -39,5 +39,5 @@ it("takes a script's own event on the test bed, as far as a pull request", async
       .slice(2)
       .map(({ root_id }) => root_id);
   await expect.poll(replies, { timeout: 60_000 }).toEqual(['om_maintainer', 'om_maintainer']);
-  expect(await tickets()).toMatchObject([{ stage: 'review', pullRequests: [{ number: 1 }] }]);
+  await expect.poll(tickets).toMatchObject([{ stage: 'review', pullRequests: [{ number: 1 }] }]);
 }, 120_000);

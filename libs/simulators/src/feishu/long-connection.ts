@@ -44,6 +44,8 @@ export class LongConnections {
   patienceMs = 3000;
   /** While set, every connection is refused. */
   private severed = false;
+  /** Those that have pinged. The SDK misses a frame that arrives together with the handshake. */
+  private readonly pinged = new WeakSet<WebSocket>();
   private readonly awaited = new Map<string, (answer: Answer) => void>();
   private readonly server = new WebSocketServer({
     host: '127.0.0.1',
@@ -55,7 +57,11 @@ export class LongConnections {
   readonly listening = once(this.server, 'listening');
 
   get clients(): number {
-    return this.server.clients.size;
+    return this.ready.length;
+  }
+
+  private get ready(): WebSocket[] {
+    return [...this.server.clients].filter((socket) => this.pinged.has(socket));
   }
 
   /** The answer to the SDK's question of where to connect. */
@@ -80,7 +86,7 @@ export class LongConnections {
 
   /** Gives an event to one client, chosen at random. */
   async send(event: object): Promise<Answer> {
-    const socket = [...this.server.clients][randomInt(this.clients || 1)];
+    const socket = this.ready[randomInt(this.clients || 1)];
     if (!socket) return null;
     const [id, bytes] = [newId('frame'), Buffer.from(JSON.stringify(event))];
     const { promise, resolve } = Promise.withResolvers<Answer>();
@@ -111,6 +117,7 @@ export class LongConnections {
   private read(socket: WebSocket, bytes: Buffer): void {
     const { method, headers, payload } = FRAME.decode(bytes) as unknown as Frame;
     if (method === CONTROL) {
+      this.pinged.add(socket);
       write(socket, CONTROL, { type: 'pong' }, Buffer.from(JSON.stringify(CLIENT_CONFIG)));
       return;
     }
