@@ -115,10 +115,11 @@ async function isSettled(cluster, { records }) {
   return unheard.length === 0 && (await cluster.unfinished()).length === 0;
 }
 
-/** No invariant speaks of these, but no fault should cause one. */
+/** No invariant speaks of these. A Ticket may give up once its retries are used, but for no other reason. */
 async function surprises(cluster) {
   const errors = await cluster.sql(
-    `SELECT 'Ticket ' || ticket_id || ': ' || summary AS what FROM reports WHERE summary LIKE 'The host ran into an error%'`,
+    `SELECT 'Ticket ' || ticket_id || ': ' || summary AS what FROM reports
+     WHERE status = 'failed' AND summary !~ 'kept restarting|model did not answer|GitHub is unavailable|(error:|HTTP) 5\\d\\d'`,
   );
   return [...cluster.services.flatMap(({ crashes }) => crashes), ...errors.map(({ what }) => what)];
 }

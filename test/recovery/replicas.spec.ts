@@ -111,15 +111,13 @@ it('gets past the locks of a git that was killed, in the directory and in the mi
     bash('touch .git/index.lock .git/refs/remotes/origin/main.lock'),
     report('waiting'),
   );
-  await world.stop('executor-pool');
   const [mirror] = globSync(join(world.directory, 'pool-0/mirrors/*'));
-  writeFileSync(join(mirror, 'refs/heads/main.lock'), '');
+  for (const lock of ['config.lock', 'refs/heads/main.lock']) writeFileSync(join(mirror, lock), '');
   world.repo.git.commit(
     { ref: 'refs/heads/main', from: 'main', author: 'maintainer', message: 'Move on' },
     {},
   );
 
-  await world.start('executor-pool');
   world.scripts.executor = inOrder(COMMIT, bash('git log -1 --format=%s origin/main'));
   await world.maintainer.comments(1, 'Go on.');
   await world.settled();

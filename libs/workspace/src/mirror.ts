@@ -47,7 +47,7 @@ interface GitCall {
 export class Mirror {
   private readonly oneAtATime = pLimit(1);
 
-  private tidied = false;
+  private used = false;
 
   constructor(private readonly path: string) {}
 
@@ -61,7 +61,7 @@ export class Mirror {
     // No sandbox runs under this lock, so no Ticket can hold up another's.
     return this.oneAtATime(async () => {
       await mkdir(this.path, { recursive: true });
-      if (!this.tidied) await this.tidy();
+      await this.tidy();
       await this.git(['init', '--quiet', '--bare'], { signal });
       const refspecs = ['refs/heads/*', 'refs/tags/*', ...extraRefs].map((ref) => `+${ref}:${ref}`);
       await this.git(['fetch', '--quiet', '--prune', '--', remote.url, ...refspecs], {
@@ -199,11 +199,15 @@ export class Mirror {
     }
   }
 
-  /** A replica that was killed leaves bundles, and locks that would stop every later fetch. */
+  /**
+   * Only an update takes locks, so any that it finds are from a git that was killed, and would stop
+   * every fetch. Bundles are in use between updates, so only those of an earlier process can go.
+   */
   private async tidy(): Promise<void> {
-    for await (const left of glob(['*.{lock,bundle}', 'refs/**/*.lock'], { cwd: this.path }))
+    const litter = ['*.lock', 'refs/**/*.lock', ...(this.used ? [] : ['*.bundle'])];
+    this.used = true;
+    for await (const left of glob(litter, { cwd: this.path }))
       await rm(join(this.path, left), { force: true });
-    this.tidied = true;
   }
 
   private bundleFile(): string {
