@@ -1,0 +1,86 @@
+import { medianOfThree, now, percentile, times } from './figures.ts';
+import { REQUEST, withRig } from './rig.ts';
+import { chatter } from './webhooks.ts';
+
+const TRIGGERS = 1_000_000;
+const SAMPLES = 200;
+
+const PATHS = {
+  overview: '/overview',
+  triggers: '/triggers',
+  rejectedTriggers: '/triggers?disposition=rejected',
+  threads: '/threads',
+  evals: '/evals',
+  endedTickets: '/tickets?state=ended',
+  openTickets: '/tickets?state=open',
+  searchCommon: '/search?q=checkout',
+  searchRare: '/search?q=sesquipedalian',
+  searchChineseCommon: '/search?q=购物车',
+  searchChineseRare: '/search?q=饕餮',
+  searchNumber: '/search?q=%232000123',
+};
+
+const pick = (words, stride) => `(ARRAY['${words.split(' ').join("', '")}'])[1 + n / ${stride} % ${words.split(' ').length}]`;
+/** One in four is Chinese. The rare words are in five of the oldest rows. */
+const TEXT = `CASE
+  WHEN n <= 50 AND n % 10 = 0 THEN 'A sesquipedalian 饕餮 ' || n
+  WHEN n % 4 = 0 THEN ${pick('购物车 登录页 订单列表 支付流程 商品目录 搜索框 设置页', 4)} || ${pick('加载很慢 显示空白 没有响应 排序错误 文字重叠', 28)} || '，编号 ' || n
+  ELSE 'The ' || ${pick('checkout login catalogue basket invoice search profile', 1)} || ' page ' || ${pick('crashes flickers hangs overflows repeats', 7)} || ' on build ' || substr(md5(n::text), 1, 8) END`;
+
+/** Copies a real row of each table, a Thread, an Eval and a Ticket for every ten Triggers. A Trigger is 30 s older than the next. */
+async function fill({ sql }, from, to) {
+  const at = `now() - n * interval '30 s'`;
+  const thread = `'github:1:' || (n + 9) / 10`;
+  const id = `1000000 + (n + 9) / 10`;
+  const copy = (table, step, changes) =>
+    sql(`INSERT INTO ${table} SELECT made.* FROM (SELECT one FROM ${table} one ORDER BY ctid LIMIT 1) sample,
+         generate_series(${from + step}, ${to}, ${step}) n,
+         LATERAL jsonb_populate_record(sample.one, jsonb_build_object(${changes})) made`);
+  await copy('threads', 10, `'id', ${thread}, 'number', 2000000 + n / 10, 'title', ${TEXT}, 'url', 'https://github.com/demo/shop/issues/' || n, 'first_seen_at', ${at}`);
+  await copy('evals', 10, `'id', ${id}, 'thread_id', ${thread}, 'started_at', ${at}, 'ended_at', ${at}`);
+  await copy('triggers', 1, `'id', 'github:old:' || n, 'thread_id', ${thread}, 'text', ${TEXT}, 'url', 'https://github.com/demo/shop/issues/' || n, 'received_at', ${at},
+     'disposition', CASE n % 10 WHEN 0 THEN 'evaluated' WHEN 1 THEN 'delivered' ELSE 'rejected' END, 'eval_id', CASE n % 10 WHEN 0 THEN ${id} END`);
+  await copy('tickets', 10, `'id', ${id}, 'title', ${TEXT}, 'short_name', 'old-' || n, 'trigger_id', 'github:old:' || n, 'thread_id', ${thread},
+     'stage', NULL, 'outcome', 'merged', 'created_at', ${at}, 'updated_at', ${at}, 'ended_at', ${at}`);
+  await copy('assignments', 10, `'ticket_id', ${id}`);
+  await copy('subscriptions', 10, `'ticket_id', ${id}, 'thread_id', ${thread}`);
+}
+
+export function growth() {
+  return withRig({}, async (rig) => {
+    const { cluster } = rig;
+    await rig.maintainer.opens(REQUEST);
+    await rig.settled();
+    const webhooks = await chatter(rig);
+    const get = (path) => async () => {
+      const sent = now();
+      const response = await fetch(`${cluster.all('engine')[0].url}/api/v1${path}`, {
+        headers: { authorization: `Bearer ${cluster.token}` },
+      });
+      const body = await response.text();
+      if (!response.ok || !body.includes('"id"') && path !== '/overview') throw new Error(`${path} gave ${body}`);
+      return now() - sent;
+    };
+    const probes = [['intake', webhooks.latency], ...Object.entries(PATHS).map(([name, path]) => [name, get(path)])];
+    const p95s = async () => {
+      const figures = {};
+      for (const [name, probe] of probes) figures[name] = percentile(await times(SAMPLES, probe), 0.95);
+      return figures;
+    };
+    const measureAt = async (from, to) => {
+      await fill(cluster, from, to);
+      for (const chore of ['VACUUM ANALYZE', 'CHECKPOINT']) await cluster.sql(chore);
+      await p95s();
+      return medianOfThree(p95s);
+    };
+
+    const small = await measureAt(0, TRIGGERS / 10);
+    const large = await measureAt(TRIGGERS / 10, TRIGGERS);
+    for (const [name] of probes)
+      console.error(`  ${name}: p95 ${small[name].toFixed(1)} ms, then ${large[name].toFixed(1)} ms`);
+    return {
+      slowestP95At1MMs: Math.max(...Object.values(large)),
+      growth10x: Math.max(...probes.map(([name]) => large[name] / small[name])),
+    };
+  });
+}

@@ -1,0 +1,51 @@
+// `npm run bench -- [--json] [part…]`. docs/performance.md has the method. A missed target is printed as missed.
+import { parseArgs } from 'node:util';
+import { growth } from './growth.ts';
+import { idle, sessions } from './memory.ts';
+import { modelUse } from './model-use.ts';
+import { scaleOut } from './scale-out.ts';
+import { intake, latency } from './speed.ts';
+
+const PARTS = { intake, latency, scaleOut, sessions, growth, idle, modelUse };
+
+const TARGETS = {
+  intakeVsFloor: ['≥', 0.7],
+  ackP50VsFloor: ['≤', 12],
+  ackP99VsFloor: ['≤', 40],
+  followUpP50VsFloor: ['≤', 12],
+  handoverP50VsFloor: ['≤', 6],
+  scaleOut4: ['≥', 3.6],
+  mbPerSession: ['≤', 3],
+  growth10x: ['≤', 1.5],
+  idleMb: ['≤', 350],
+  routerCallsPerAccept: ['≤', 1],
+  promptPrefixReuse: ['≥', 0.9],
+};
+
+function verdict(name, figure) {
+  if (!(name in TARGETS)) return '';
+  const [sign, target] = TARGETS[name];
+  const met = sign === '≥' ? figure >= target : figure <= target;
+  return `${met ? 'meets' : 'MISSES'} ${sign} ${target}`;
+}
+
+const { values, positionals } = parseArgs({
+  options: { json: { type: 'boolean' } },
+  allowPositionals: true,
+});
+const unknown = positionals.find((part) => !Object.hasOwn(PARTS, part));
+if (unknown) {
+  console.error(`There is no part called ${unknown}. There are ${Object.keys(PARTS).join(', ')}.`);
+  process.exit(2);
+}
+
+const figures = {};
+for (const part of positionals.length > 0 ? positionals : Object.keys(PARTS)) {
+  console.error(`Measuring ${part}…`);
+  for (const [name, figure] of Object.entries(await PARTS[part]())) {
+    figures[name] = Number(figure.toPrecision(3));
+    console.log(`${name.padEnd(22)}${String(figures[name]).padStart(8)}  ${verdict(name, figure)}`.trimEnd());
+  }
+}
+if (values.json) console.log(JSON.stringify(figures));
+process.exit();

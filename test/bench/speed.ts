@@ -1,0 +1,82 @@
+import { readFileSync } from 'node:fs';
+import { medianOfThree, percentile, times } from './figures.ts';
+import { startFloor } from './floor.ts';
+import { REQUEST, WAITING, withRig } from './rig.ts';
+import { chatter } from './webhooks.ts';
+
+const ACKNOWLEDGED = 'superagent POST /repos/{owner}/{repo}/issues/{issue_number}/comments';
+const EVENTS = 6000;
+
+export function intake() {
+  return withRig({}, async (rig) => {
+    const webhooks = await chatter(rig);
+    using floor = await startFloor(rig, webhooks);
+    await floor.perSecond(EVENTS);
+    await webhooks.perSecond(EVENTS);
+    const figures = await medianOfThree(async () => {
+      const floorPerSecond = await floor.perSecond(EVENTS);
+      const intakePerSecond = await webhooks.perSecond(EVENTS);
+      return { floorPerSecond, intakePerSecond, intakeVsFloor: intakePerSecond / floorPerSecond };
+    });
+    const [{ count }] = await rig.cluster.sql(
+      `SELECT count(*)::integer FROM triggers WHERE text LIKE 'I tried%' AND disposition = 'rejected'`,
+    );
+    if (count !== 4 * EVENTS) throw new Error(`${4 * EVENTS} events made ${count} Triggers.`);
+    return figures;
+  });
+}
+
+/** With one slot, so that a second Ticket has to wait for the first. */
+export function latency() {
+  return withRig({ settings: { execution: { slotsPerReplica: 1 } } }, async (rig) => {
+    const { maintainer } = rig;
+    using floor = await startFloor(rig, await chatter(rig));
+    const issue = await maintainer.opens(REQUEST);
+    const ack = () => rig.timeUntil(ACKNOWLEDGED, () => maintainer.opens(REQUEST));
+    const followUp = () => rig.timeUntil('executor', () => maintainer.comments(issue, 'Go on.'));
+    await rig.settled();
+    await floor.perSecond(EVENTS);
+    await times(50, ack);
+    await times(10, followUp);
+
+    return medianOfThree(async () => {
+      const floorP50Ms = await floor.p50();
+      const acks = await times(100, ack);
+      const figures = {
+        ackP50: percentile(acks, 0.5),
+        ackP99: percentile(acks, 0.99),
+        followUpP50: percentile(await times(25, followUp), 0.5),
+        handoverP50: percentile(await handovers(rig, 25), 0.5),
+      };
+      const named = Object.entries(figures).flatMap(([name, ms]) => [
+        [`${name}Ms`, ms],
+        [`${name}VsFloor`, ms / floorP50Ms],
+      ]);
+      return { floorP50Ms, ...Object.fromEntries(named) };
+    });
+  });
+}
+
+/** Lines Tickets up behind one slot. The replica's log says when each let go and the next began. */
+async function handovers(rig, count) {
+  const { script, cluster } = rig;
+  const lined = Promise.withResolvers();
+  rig.script = (chat) => (chat.asker === 'executor' ? lined.promise : script(chat));
+  await times(count + 1, () => rig.maintainer.opens(REQUEST));
+  const queued = `SELECT FROM tickets WHERE slot = 'awaited'`;
+  await rig.eventually('The line', async () => (await cluster.sql(queued)).length === count);
+  lined.resolve(WAITING);
+  await rig.settled();
+  rig.script = script;
+
+  const logged = (kind, matches) =>
+    readFileSync(cluster.all(kind)[0].log, 'utf8')
+      .split('\n')
+      .filter((line) => line.startsWith('{'))
+      .map((line) => JSON.parse(line))
+      .filter(matches)
+      .map(({ time }) => time);
+  const freed = logged('engine', ({ action }) => action === 'ticket.turn-ended').slice(-count - 1);
+  const started = logged('executor-pool', ({ msg }) => msg === 'An Executor is starting');
+  return started.slice(-count).map((at, index) => at - freed[index]);
+}
