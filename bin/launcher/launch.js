@@ -29,10 +29,13 @@ const NODE = {
  */
 export async function launch(command, args, { tethered }) {
   try {
-    const tools = [join(await provide(NODE), '..'), join(ROOT, 'node_modules/.bin')];
+    const node = await provide(NODE);
+    const tools = [join(node, '..'), join(ROOT, 'node_modules/.bin')];
     const path = (tethered ? tools.slice(0, 1) : tools).concat(process.env.PATH ?? []);
     const env = { ...process.env, PATH: path.join(delimiter) };
     await prepareCheckout(ROOT, env);
+    // Where Node can become the product, no second process has to stay behind as its parent.
+    if (tethered && !process.send) process.execve?.(node, [node, ...args], env);
     if (command) process.exitCode = await handOver(command, args, env, tethered);
   } catch (error) {
     console.error(error instanceof Error ? error.message : error);

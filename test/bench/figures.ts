@@ -14,6 +14,10 @@ export async function times(count, measure) {
 /** Runs a measurement three times, and gives the median of each figure. */
 export async function medianOfThree(measure) {
   const runs = await times(3, measure);
-  const median = (name) => percentile(runs.map((run) => run[name]), 0.5);
+  const median = (name) =>
+    percentile(
+      runs.map((run) => run[name]),
+      0.5,
+    );
   return Object.fromEntries(Object.keys(runs[0]).map((name) => [name, median(name)]));
 }

@@ -20,7 +20,8 @@ const PATHS = {
   searchNumber: '/search?q=%232000123',
 };
 
-const pick = (words, stride) => `(ARRAY['${words.split(' ').join("', '")}'])[1 + n / ${stride} % ${words.split(' ').length}]`;
+const pick = (words, stride) =>
+  `(ARRAY['${words.split(' ').join("', '")}'])[1 + n / ${stride} % ${words.split(' ').length}]`;
 /** One in four is Chinese. The rare words are in five of the oldest rows. */
 const TEXT = `CASE
   WHEN n <= 50 AND n % 10 = 0 THEN 'A sesquipedalian 饕餮 ' || n
@@ -36,12 +37,28 @@ async function fill({ sql }, from, to) {
     sql(`INSERT INTO ${table} SELECT made.* FROM (SELECT one FROM ${table} one ORDER BY ctid LIMIT 1) sample,
          generate_series(${from + step}, ${to}, ${step}) n,
          LATERAL jsonb_populate_record(sample.one, jsonb_build_object(${changes})) made`);
-  await copy('threads', 10, `'id', ${thread}, 'number', 2000000 + n / 10, 'title', ${TEXT}, 'url', 'https://github.com/demo/shop/issues/' || n, 'first_seen_at', ${at}`);
-  await copy('evals', 10, `'id', ${id}, 'thread_id', ${thread}, 'started_at', ${at}, 'ended_at', ${at}`);
-  await copy('triggers', 1, `'id', 'github:old:' || n, 'thread_id', ${thread}, 'text', ${TEXT}, 'url', 'https://github.com/demo/shop/issues/' || n, 'received_at', ${at},
-     'disposition', CASE n % 10 WHEN 0 THEN 'evaluated' WHEN 1 THEN 'delivered' ELSE 'rejected' END, 'eval_id', CASE n % 10 WHEN 0 THEN ${id} END`);
-  await copy('tickets', 10, `'id', ${id}, 'title', ${TEXT}, 'short_name', 'old-' || n, 'trigger_id', 'github:old:' || n, 'thread_id', ${thread},
-     'stage', NULL, 'outcome', 'merged', 'created_at', ${at}, 'updated_at', ${at}, 'ended_at', ${at}`);
+  await copy(
+    'threads',
+    10,
+    `'id', ${thread}, 'number', 2000000 + n / 10, 'title', ${TEXT}, 'url', 'https://github.com/demo/shop/issues/' || n, 'first_seen_at', ${at}`,
+  );
+  await copy(
+    'evals',
+    10,
+    `'id', ${id}, 'thread_id', ${thread}, 'started_at', ${at}, 'ended_at', ${at}`,
+  );
+  await copy(
+    'triggers',
+    1,
+    `'id', 'github:old:' || n, 'thread_id', ${thread}, 'text', ${TEXT}, 'url', 'https://github.com/demo/shop/issues/' || n, 'received_at', ${at},
+     'disposition', CASE n % 10 WHEN 0 THEN 'evaluated' WHEN 1 THEN 'delivered' ELSE 'rejected' END, 'eval_id', CASE n % 10 WHEN 0 THEN ${id} END`,
+  );
+  await copy(
+    'tickets',
+    10,
+    `'id', ${id}, 'title', ${TEXT}, 'short_name', 'old-' || n, 'trigger_id', 'github:old:' || n, 'thread_id', ${thread},
+     'stage', NULL, 'outcome', 'merged', 'created_at', ${at}, 'updated_at', ${at}, 'ended_at', ${at}`,
+  );
   await copy('assignments', 10, `'ticket_id', ${id}`);
   await copy('subscriptions', 10, `'ticket_id', ${id}, 'thread_id', ${thread}`);
 }
@@ -58,13 +75,18 @@ export function growth() {
         headers: { authorization: `Bearer ${cluster.token}` },
       });
       const body = await response.text();
-      if (!response.ok || !body.includes('"id"') && path !== '/overview') throw new Error(`${path} gave ${body}`);
+      if (!response.ok || (!body.includes('"id"') && path !== '/overview'))
+        throw new Error(`${path} gave ${body}`);
       return now() - sent;
     };
-    const probes = [['intake', webhooks.latency], ...Object.entries(PATHS).map(([name, path]) => [name, get(path)])];
+    const probes = [
+      ['intake', webhooks.latency],
+      ...Object.entries(PATHS).map(([name, path]) => [name, get(path)]),
+    ];
     const p95s = async () => {
       const figures = {};
-      for (const [name, probe] of probes) figures[name] = percentile(await times(SAMPLES, probe), 0.95);
+      for (const [name, probe] of probes)
+        figures[name] = percentile(await times(SAMPLES, probe), 0.95);
       return figures;
     };
     const measureAt = async (from, to) => {
@@ -77,7 +99,9 @@ export function growth() {
     const small = await measureAt(0, TRIGGERS / 10);
     const large = await measureAt(TRIGGERS / 10, TRIGGERS);
     for (const [name] of probes)
-      console.error(`  ${name}: p95 ${small[name].toFixed(1)} ms, then ${large[name].toFixed(1)} ms`);
+      console.error(
+        `  ${name}: p95 ${small[name].toFixed(1)} ms, then ${large[name].toFixed(1)} ms`,
+      );
     return {
       slowestP95At1MMs: Math.max(...Object.values(large)),
       growth10x: Math.max(...probes.map(([name]) => large[name] / small[name])),

@@ -44,7 +44,9 @@ for (const part of positionals.length > 0 ? positionals : Object.keys(PARTS)) {
   console.error(`Measuring ${part}…`);
   for (const [name, figure] of Object.entries(await PARTS[part]())) {
     figures[name] = Number(figure.toPrecision(3));
-    console.log(`${name.padEnd(22)}${String(figures[name]).padStart(8)}  ${verdict(name, figure)}`.trimEnd());
+    console.log(
+      `${name.padEnd(22)}${String(figures[name]).padStart(8)}  ${verdict(name, figure)}`.trimEnd(),
+    );
   }
 }
 if (values.json) console.log(JSON.stringify(figures));

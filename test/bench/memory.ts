@@ -29,7 +29,8 @@ export function sessions() {
       let waiting = 0;
       rig.script = (chat) => {
         if (chat.asker !== 'executor') return demoScript(chat);
-        if (chat.steps.length < CALLS) return call('bash', { command: 'head -c 1500 /dev/urandom | base64' });
+        if (chat.steps.length < CALLS)
+          return call('bash', { command: 'head -c 1500 /dev/urandom | base64' });
         waiting += 1;
         return new Promise(() => undefined);
       };
@@ -64,7 +65,9 @@ export function idle() {
     try {
       await once(up.stdout, 'data', { signal: AbortSignal.timeout(120_000) });
       await sleep(IDLE_MS);
-      const children = readFileSync(`/proc/${up.pid}/task/${up.pid}/children`, 'utf8').match(/\d+/g);
+      const children = readFileSync(`/proc/${up.pid}/task/${up.pid}/children`, 'utf8').match(
+        /\d+/g,
+      );
       const isNode = (pid) => readFileSync(`/proc/${pid}/cmdline`, 'utf8').includes('main.js');
       const own = [up.pid, ...(children ?? []).filter(isNode)];
       return { idleMb: own.reduce((sum, pid) => sum + residentMb(pid), 0) };

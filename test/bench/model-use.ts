@@ -20,8 +20,10 @@ export function modelUse() {
       rig.script = (chat) => {
         if (chat.asker === 'router' && requests.length === 0) routerCallsPerAccept += 1;
         if (chat.asker !== 'executor') return demoScript(chat);
-        requests.push(Buffer.from(chat.body));
-        return requests.length % STEPS_A_TURN === 0 ? WAITING : call('bash', { command: 'cat src/*.js' });
+        requests.push(Buffer.from(JSON.stringify(chat.request)));
+        return requests.length % STEPS_A_TURN === 0
+          ? WAITING
+          : call('bash', { command: 'cat src/*.js' });
       };
       const issue = await rig.maintainer.opens(REQUEST);
       for (await rig.settled(); requests.length < STEPS; await rig.settled())

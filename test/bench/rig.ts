@@ -32,7 +32,10 @@ export async function withRig({ copies, settings }, measure) {
         throw new Error(`${what} never came: ${await cluster.unfinished()}`);
     },
     settled: () =>
-      rig.eventually('Quiet', async () => rig.github.webhooks.quiet && (await cluster.unfinished()).length === 0),
+      rig.eventually(
+        'Quiet',
+        async () => rig.github.webhooks.quiet && (await cluster.unfinished()).length === 0,
+      ),
 
     /** Does something on GitHub, and gives its webhook unsent. */
     async webhookOf(act) {

@@ -84,7 +84,8 @@ it("lets one request be followed through every service's JSON log", async () => 
   expect(lines).toEqual(
     expect.arrayContaining(
       [
-        { service: 'engine', eventId, triggerId, disposition: 'pending' },
+        { service: 'engine', eventId, triggerIds: [triggerId] },
+        { service: 'engine', triggerId, disposition: 'pending' },
         { service: 'executor-pool', triggerIds: [triggerId] },
         { service: 'engine', triggerId, ticketId: 1, stage: 'queued' },
         { service: 'executor-pool', triggerId, ticketId: 1, epoch: 1 },

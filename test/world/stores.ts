@@ -3,7 +3,7 @@ import { Redis } from 'ioredis';
 import pg from 'pg';
 import { inject, onTestFinished } from 'vitest';
 import { setUpStore, startRedis, StateDirectory } from '#cli';
-import { openDatabase, rows } from '#store';
+import { openDatabase, adHocRows } from '#store';
 
 export async function emptyDatabase() {
   const name = `test_${randomUUID().replaceAll('-', '')}`;
@@ -31,7 +31,7 @@ export async function startStores(repositories = []) {
     databaseUrl,
     redisUrl: redis.url,
     db: database.manager,
-    sql: (text, ...parameters) => rows(database.manager, text, parameters),
+    sql: (text, ...parameters) => adHocRows(database.manager, text, parameters),
     stopRedis: () => redis.stop(),
     async startRedis() {
       redis = await startRedis(state, Number(new URL(redis.url).port));

@@ -22,6 +22,7 @@ import { Unsubscribe } from './follow-ups/unsubscribe.js';
 import { EventFailures } from './intake/event-failures.js';
 import { EventsProcessor } from './intake/events.processor.js';
 import { Intake } from './intake/intake.js';
+import { PlainEvents } from './intake/plain-events.js';
 import { Retention } from './retention/retention.js';
 import { GAUGES_PROVIDER } from './metrics/gauges.js';
 import { PolicyChanges } from './settings/policy-changes.js';
@@ -55,7 +56,7 @@ export function start(config: EngineConfig): Promise<RunningService> {
         { provide: ENGINE_CONFIG, useValue: config },
         { provide: Platforms, useValue: platforms },
         ...[Transactions, Dispatcher, Sweep, Grants, LostReplicas, Retention],
-        ...[EventsProcessor, Intake, EventFailures],
+        ...[EventsProcessor, Intake, PlainEvents, EventFailures],
         ...[Mandates, PolicyChanges, Pauses, EvaluateAgain, Unsubscribe],
         ...[CommandsProcessor, ...Object.values(HANDLERS)],
         ...[RetryParked, SaveSettings, Steering],

@@ -3,11 +3,18 @@ import { DataSource } from 'typeorm';
 import { Queues } from '#queues';
 import { Logger } from '#service';
 import type { Delivered } from '#sources';
-import { storeEvent } from '#store';
+import { Batches, storeEvents } from '#store';
+
+/** Even of the largest webhooks, this many stay under Postgres's limit of 1 GB for one value. */
+const MOST_TOGETHER = 32;
 
 /** Where every pushed event goes before its platform is answered. */
 @Injectable()
 export class Inbox {
+  private readonly batches = new Batches(MOST_TOGETHER, (events: Delivered[]) =>
+    storeEvents(this.database.manager, events),
+  );
+
   constructor(
     private readonly database: DataSource,
     private readonly queues: Queues,
@@ -15,7 +22,7 @@ export class Inbox {
   ) {}
 
   async keep(event: Delivered): Promise<'stored' | 'duplicate'> {
-    const stored = await storeEvent(this.database.manager, event);
+    const stored = await this.batches.add(event);
     if (!stored) return 'duplicate';
     this.queues.addEvent(stored);
     const { source, name, delivery } = event;

@@ -7,7 +7,7 @@ import { DataSource } from 'typeorm';
 import { Secrets } from '#contracts';
 import { EffectWorkers, Later, type Done, type EffectRun } from '#effects';
 import { Platforms, standingOf } from '#sources';
-import { readSettings, TABLES } from '#store';
+import { byId, readSettings, TABLES } from '#store';
 import { Sent } from './sent.js';
 
 const CONVERSATIONS_AT_ONCE = 8;
@@ -41,10 +41,8 @@ export class Replies implements OnApplicationBootstrap, BeforeApplicationShutdow
 
   private async send({ effect, signal }: EffectRun<'reply'>): Promise<Done | Later> {
     const db = this.database.manager;
-    const message = this.secrets.redact(
-      await db.findOneByOrFail(TABLES.message, { id: effect.payload.messageId }),
-    );
-    const thread = await db.findOneByOrFail(TABLES.thread, { id: message.threadId });
+    const message = this.secrets.redact(await byId(db, TABLES.message, effect.payload.messageId));
+    const thread = await byId(db, TABLES.thread, message.threadId);
     const standing = standingOf(await readSettings(db), thread);
     if (standing === 'paused') return SOURCE_PAUSED;
     if (standing === 'ignored')

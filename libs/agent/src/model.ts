@@ -64,7 +64,13 @@ export function connectModel(settings: ModelSettings, access: ModelAccess): Mode
     maxTokens: Math.min(described.maxTokens, LONGEST_REPLY_TOKENS, Math.floor(contextTokens / 4)),
   };
   const api = isAnthropic ? anthropicMessagesApi() : openAICompletionsApi();
-  const ours = { apiKey: key, identity: { attribution: null }, maxRetries: 0, timeoutMs: 300_000 };
+  const ours = {
+    apiKey: key,
+    identity: { attribution: null },
+    maxRetries: 0,
+    timeoutMs: 300_000,
+    onPayload: messagesLast,
+  };
   return {
     name,
     contextTokens,
@@ -75,6 +81,12 @@ export function connectModel(settings: ModelSettings, access: ModelAccess): Mode
       stream: (context, options) => api.streamSimple(model, context, { ...options, ...ours }),
     },
   };
+}
+
+/** So that a request's bytes begin as the last one's did, for a gateway that caches or routes by them. */
+function messagesLast(payload: unknown): object {
+  const { messages, ...rest } = payload as { messages: unknown };
+  return { ...rest, messages };
 }
 
 function apiOf(name: string): 'anthropic' | 'openai' {

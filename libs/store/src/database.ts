@@ -1,4 +1,6 @@
-import { DataSource, type EntityManager } from 'typeorm';
+import { createHash } from 'node:crypto';
+import type { PoolClient, QueryConfig } from 'pg';
+import { DataSource, QueryRunnerAlreadyReleasedError, type EntityManager } from 'typeorm';
 import { messageOf, SetupError } from '#contracts';
 import { MIGRATIONS } from './migrations/index.js';
 import { TABLES } from './tables.js';
@@ -16,7 +18,12 @@ export async function openDatabase(url: string): Promise<DataSource> {
     poolSize: 10,
     connectTimeoutMS: 10_000,
     // Otherwise a query to a server that has vanished, as in a failover, waits for ever.
-    extra: { keepAlive: true, keepAliveInitialDelayMillis: 10_000 },
+    extra: {
+      keepAlive: true,
+      keepAliveInitialDelayMillis: 10_000,
+      // Connections keep their prepared statements, and the first request after a lull needs no new one.
+      idleTimeoutMillis: 600_000,
+    },
     // An idle connection that breaks is replaced; the next query reports an outage if there is one.
     poolErrorHandler: () => undefined,
   });
@@ -29,11 +36,30 @@ export async function openDatabase(url: string): Promise<DataSource> {
   }
 }
 
-/** Plain SQL. Unlike `db.query`, it gives the rows in one shape for every kind of statement. */
-export async function rows<Row>(db: Db, sql: string, parameters: unknown[] = []): Promise<Row[]> {
+const statementNames = new Map<string, string>();
+
+/**
+ * Plain SQL, which gives its rows in one shape for every kind of statement. Each connection prepares
+ * it once. So it must be one of a few fixed texts, and must name its columns: a prepared `*` fails
+ * once a migration has added one.
+ */
+export function rows<Row>(db: Db, sql: string, parameters: unknown[] = []): Promise<Row[]> {
+  const name = statementNames.get(sql) ?? createHash('sha1').update(sql).digest('base64url');
+  statementNames.set(sql, name);
+  return run(db, { name, text: sql, values: parameters });
+}
+
+/** For SQL that is put together for the occasion, or whose best plan depends on its parameters. */
+export function adHocRows<Row>(db: Db, sql: string, parameters: unknown[] = []): Promise<Row[]> {
+  return run(db, { text: sql, values: parameters });
+}
+
+async function run<Row>(db: Db, query: QueryConfig): Promise<Row[]> {
   const runner = db.queryRunner ?? db.dataSource.createQueryRunner();
+  if (runner.isReleased) throw new QueryRunnerAlreadyReleasedError();
   try {
-    return (await runner.query(sql, parameters, true)).records as Row[];
+    const client = (await runner.connect()) as PoolClient;
+    return (await client.query(query)).rows as Row[];
   } finally {
     if (!db.queryRunner) await runner.release();
   }

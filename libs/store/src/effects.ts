@@ -1,5 +1,6 @@
 import { HELD_BY_PAUSE, type Effect, type EffectKind, type NewEffect } from '#domain';
 import { rows, type Db } from './database.js';
+import { columnsOf } from './plain.js';
 import { TABLES } from './tables.js';
 
 export type EffectGroup = Pick<Effect, 'kind' | 'group'>;
@@ -30,13 +31,21 @@ export async function putEffect(
   db: Db,
   { kind, key, group, replica, payload }: NewEffect,
 ): Promise<void> {
-  await db.query(
+  await rows(
+    db,
     `INSERT INTO effects (kind, key, "group", replica, payload) VALUES ($1, $2, $3, $4, $5)
      ON CONFLICT (kind, key) DO UPDATE SET
        generation = effects.generation + 1, replica = $4, payload = $5,
        failures = 0, faults = 0, due_at = now(), parked_at = NULL`,
     [kind, key, group, replica, payload],
   );
+}
+
+export async function cancelEffects(
+  db: Db,
+  { kinds, group }: { kinds: EffectKind[]; group: string },
+): Promise<void> {
+  await rows(db, `DELETE FROM effects WHERE kind = ANY ($1) AND "group" = $2`, [kinds, group]);
 }
 
 export function headsOf(db: Db, groups: EffectGroup[]): Promise<Head[]> {
@@ -74,14 +83,14 @@ export async function claimEffect(
 ): Promise<Effect | { dueInMs: number } | null> {
   const wanted = `e.id = $1 AND e.generation = $2 AND ${IS_FREE_HEAD}`;
   // The row's own claim is named again: only that is looked at afresh after waiting for a rival.
-  const claimed = await rows(
+  const [claimed] = await rows<Effect>(
     db,
     `UPDATE effects e SET claim = $3, claim_expires_at = now() + $4 * interval '1 ms', runs = runs + 1
      WHERE ${wanted} AND e.due_at <= now() AND (e.claim IS NULL OR e.claim_expires_at <= now())
-     RETURNING id`,
+     RETURNING ${columnsOf(TABLES.effect)}`,
     [effectId, generation, claim, ms],
   );
-  if (claimed.length > 0) return db.findOneBy(TABLES.effect, { id: effectId, claim });
+  if (claimed) return claimed;
   const [early] = await rows<{ dueInMs: number }>(
     db,
     `SELECT ${DUE_IN_MS} FROM effects e WHERE ${wanted}`,

@@ -1,30 +1,54 @@
 import { rows, type Db } from './database.js';
-import type { StoredEvent } from './tables.js';
+import { select } from './plain.js';
+import { TABLES, type StoredEvent } from './tables.js';
 
 export interface NewEvent extends Pick<StoredEvent, 'source' | 'delivery' | 'name' | 'body'> {
   /** The Thread that it is about, where that can be told at a glance. */
   threadId?: string;
 }
 
-export interface DueEvent {
-  id: string;
-  /** An open Ticket follows its Thread, so it goes ahead of any backlog. */
-  urgent: boolean;
+export type DueEvent = Pick<StoredEvent, 'id' | 'urgent'>;
+
+/** Gives null for each delivery that is already stored, or is earlier in the list. */
+export async function storeEvents(db: Db, events: NewEvent[]): Promise<(DueEvent | null)[]> {
+  let end = 0;
+  const described = events.map(({ body, ...event }) => ({
+    ...event,
+    start: (end += body.length) - body.length + 1,
+    length: body.length,
+  }));
+  // The bodies go as one binary value, where an array would go as hex. Sorted, two batches cannot deadlock.
+  const stored = await rows<DueEvent & Pick<NewEvent, 'source' | 'delivery'>>(
+    db,
+    `INSERT INTO events (source, delivery, name, body, urgent)
+     SELECT source, delivery, name, substring($2::bytea FROM start FOR length), (
+       SELECT count(*) > 0 FROM subscriptions s JOIN tickets t ON t.id = s.ticket_id
+       WHERE s.thread_id = "threadId" AND t.outcome IS NULL)
+     FROM json_to_recordset($1) given (source text, delivery text, name text, "threadId" text, start integer, length integer)
+     ORDER BY source, delivery, start
+     ON CONFLICT (source, delivery) DO NOTHING RETURNING id, urgent, source, delivery`,
+    [JSON.stringify(described), Buffer.concat(events.map(({ body }) => body))],
+  );
+  return events.map(({ source, delivery }) => {
+    const at = stored.findIndex((one) => one.delivery === delivery && one.source === source);
+    return at === -1 ? null : (stored.splice(at, 1)[0] ?? null);
+  });
 }
 
-/** Null for a delivery that is already stored. */
-export async function storeEvent(
-  db: Db,
-  { source, delivery, name, body, threadId }: NewEvent,
-): Promise<DueEvent | null> {
-  const [stored] = await rows<DueEvent>(
-    db,
-    `INSERT INTO events (source, delivery, name, body, urgent) VALUES ($1, $2, $3, $4, EXISTS (
-       SELECT FROM subscriptions s JOIN tickets t ON t.id = s.ticket_id WHERE s.thread_id = $5 AND t.outcome IS NULL))
-     ON CONFLICT (source, delivery) DO NOTHING RETURNING id, urgent`,
-    [source, delivery, name, body, threadId],
-  );
-  return stored ?? null;
+export async function storeEvent(db: Db, event: NewEvent): Promise<DueEvent | null> {
+  return (await storeEvents(db, [event]))[0] ?? null;
+}
+
+/** In the order of `ids`, with a gap for each that is settled or parked. */
+export async function unsettledEvents(db: Db, ids: string[]): Promise<(StoredEvent | undefined)[]> {
+  const found = await select(db, TABLES.event, 'WHERE id = ANY ($1)', [ids]);
+  return ids.map((id) => found.find((one) => one.id === id && !one.settledAt && !one.parkedAt));
+}
+
+export async function settleEvents(db: Db, ids: string[]): Promise<void> {
+  await rows(db, `UPDATE events SET settled_at = now(), parked_at = NULL WHERE id = ANY ($1)`, [
+    ids,
+  ]);
 }
 
 export function dueEvents(db: Db, most: number): Promise<DueEvent[]> {

@@ -1,4 +1,5 @@
 /** The Postgres schema, and the queries that more than one service runs. */
+export * from './batches.js';
 export * from './checkpoints.js';
 export * from './commands.js';
 export * from './database.js';
@@ -7,6 +8,7 @@ export * from './events.js';
 export * from './inputs.js';
 export * from './migrate.js';
 export * from './pauses.js';
+export * from './plain.js';
 export * from './polls.js';
 export * from './prompts.js';
 export * from './rate-limits.js';

@@ -1,14 +1,15 @@
 import type { Input } from '#domain';
 import type { Db } from './database.js';
+import { select } from './plain.js';
 import { executorSessionId } from './sessions.js';
 import { TABLES } from './tables.js';
 
-const IN_HISTORY = `SELECT FROM history h WHERE h.session_id = :session AND h.input_id = i.id`;
-const LAST_RESPONSE = `SELECT max(number) FROM history WHERE session_id = :session AND role = 'model'`;
+const IN_HISTORY = `SELECT FROM history h WHERE h.session_id = $2 AND h.input_id = t.id`;
+const LAST_RESPONSE = `SELECT max(number) FROM history WHERE session_id = $2 AND role = 'model'`;
 
 /** Complete, and not in the history yet. */
 export function unreadInputs(db: Db, ticketId: number): Promise<Input[]> {
-  return inputsWhere(db, ticketId, `i.gathering IS NULL AND NOT EXISTS (${IN_HISTORY})`);
+  return inputsWhere(db, ticketId, `gathering IS NULL AND NOT EXISTS (${IN_HISTORY})`);
 }
 
 /** Not in the history, or there with no model response after it. */
@@ -17,12 +18,8 @@ export function unansweredInputs(db: Db, ticketId: number): Promise<Input[]> {
 }
 
 function inputsWhere(db: Db, ticketId: number, condition: string): Promise<Input[]> {
-  return db
-    .createQueryBuilder(TABLES.input, 'i')
-    .where(`i.ticket_id = :ticketId AND ${condition}`, {
-      ticketId,
-      session: executorSessionId(ticketId),
-    })
-    .orderBy('i.number')
-    .getMany();
+  return select(db, TABLES.input, `WHERE ticket_id = $1 AND ${condition} ORDER BY number`, [
+    ticketId,
+    executorSessionId(ticketId),
+  ]);
 }

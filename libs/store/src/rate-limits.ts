@@ -20,7 +20,8 @@ export class StoredRateLimits implements RateLimits {
   }
 
   async block(account: string, ms: number): Promise<void> {
-    await this.db.query(
+    await rows(
+      this.db,
       `INSERT INTO rate_limits AS old (source, account, blocked_until) VALUES ($1, $2, now() + $3 * interval '1 ms')
        ON CONFLICT (source, account) DO UPDATE SET blocked_until = greatest(old.blocked_until, excluded.blocked_until)`,
       [this.source, account, ms],
@@ -28,7 +29,8 @@ export class StoredRateLimits implements RateLimits {
   }
 
   async record(account: string, { limit, remaining, resetsAt }: Quota): Promise<void> {
-    await this.db.query(
+    await rows(
+      this.db,
       `INSERT INTO rate_limits (source, account, quota, remaining, resets_at) VALUES ($1, $2, $3, $4, $5)
        ON CONFLICT (source, account) DO UPDATE SET quota = $3, remaining = $4, resets_at = $5`,
       [this.source, account, limit, remaining, resetsAt],

@@ -23,10 +23,12 @@ export async function openSession(
   id: string,
   model: ModelSettings,
 ): Promise<ModelSettings> {
-  await db.query(`INSERT INTO sessions (id, model) VALUES ($1, $2) ON CONFLICT DO NOTHING`, [
-    id,
-    model,
-  ]);
+  const made = await rows(
+    db,
+    `INSERT INTO sessions (id, model) VALUES ($1, $2) ON CONFLICT DO NOTHING RETURNING id`,
+    [id, model],
+  );
+  if (made.length > 0) return model;
   return modelSettings.parse(
     (await row<{ model: unknown }>(db, `SELECT model FROM sessions WHERE id = $1`, [id])).model,
   );

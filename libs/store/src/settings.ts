@@ -1,17 +1,37 @@
+import { LRUCache } from 'lru-cache';
 import { SETTINGS, SETTINGS_GROUPS, type Settings, type SettingsGroup } from '#contracts';
 import type { Policy } from '#domain';
-import { rows, type Db } from './database.js';
+import { row, rows, type Db } from './database.js';
 
 export interface CurrentSettings extends Settings {
   /** 0 for a group that was never saved, and so has its defaults. */
   revisions: Record<SettingsGroup, number>;
 }
 
+interface Saved {
+  name: string;
+  revision: number;
+  value: unknown;
+}
+
+/** They are read for every event, and parsing them costs more than reading them. */
+const parsed = new LRUCache<string, CurrentSettings>({
+  max: 4,
+  memoMethod: (json) => parseSettings(JSON.parse(json) as Saved[]),
+});
+
+/** Callers share the result, and must not change it. */
 export async function readSettings(db: Db): Promise<CurrentSettings> {
-  const newest = await rows<{ name: string; revision: number; value: unknown }>(
+  const { json } = await row<{ json: string }>(
     db,
-    `SELECT DISTINCT ON (name) name, revision, value FROM settings ORDER BY name, revision DESC`,
+    `SELECT coalesce(json_agg(newest)::text, '[]') AS json FROM unnest($1::text[]) wanted (name), LATERAL (
+       SELECT name, revision, value FROM settings WHERE name = wanted.name ORDER BY revision DESC LIMIT 1) newest`,
+    [SETTINGS_GROUPS],
   );
+  return parsed.memo(json);
+}
+
+function parseSettings(newest: Saved[]): CurrentSettings {
   const stored = new Map(newest.map((saved) => [saved.name, saved]));
   const byGroup = (read: (group: SettingsGroup) => unknown): object =>
     Object.fromEntries(SETTINGS_GROUPS.map((group) => [group, read(group)]));

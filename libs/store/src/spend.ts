@@ -28,7 +28,8 @@ export function recordCall(db: Db, call: ModelCall): Promise<Record<Period, Spen
   const { caller, repository, ticketId, model, inputTokens, cachedTokens, outputTokens, cost } =
     call;
   return db.transaction(async (tx) => {
-    await tx.query(
+    await rows(
+      tx,
       `WITH stored AS (
          INSERT INTO model_calls (caller, repository, ticket_id, model, input_tokens, cached_tokens, output_tokens, cost)
          VALUES ($1, $2, $3, $4, $5, $6, $7, $8)

@@ -13,7 +13,7 @@ export async function noteKindFailed(db: Db, kind: EffectKind, error: string): P
 }
 
 export async function noteKindSucceeded(db: Db, kind: EffectKind): Promise<void> {
-  await db.query(`DELETE FROM effect_streaks WHERE kind = $1`, [kind]);
+  await rows(db, `DELETE FROM effect_streaks WHERE kind = $1`, [kind]);
 }
 
 /** The kinds of Effect that keep failing, each of which is one system problem. */

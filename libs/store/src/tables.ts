@@ -8,6 +8,8 @@ export interface StoredEvent extends Tries {
   delivery: string;
   name: string;
   body: Buffer;
+  /** An open Ticket follows its Thread, so it goes ahead of any backlog. */
+  urgent: boolean;
   receivedAt: Date;
   settledAt: Date | null;
 }
@@ -63,6 +65,7 @@ export const TABLES = {
     delivery: 'text',
     name: 'text',
     body: 'bytea',
+    urgent: 'boolean',
     receivedAt: TIME,
     settledAt: TIME,
     ...TRIES,

@@ -1,20 +1,20 @@
-import { In } from 'typeorm';
 import type { Subscription, Thread, Ticket, TicketState } from '#domain';
 import type { Db } from './database.js';
 import { unansweredInputs } from './inputs.js';
+import { select } from './plain.js';
 import { TABLES } from './tables.js';
 
 export async function readTicketState(db: Db, ticket: Ticket): Promise<TicketState> {
-  const ticketId = ticket.id;
+  const { id } = ticket;
+  const newest = 'WHERE ticket_id = $1 ORDER BY number DESC LIMIT 1';
+  const [assignment] = await select(db, TABLES.assignment, newest, [id]);
+  if (!assignment) throw new Error(`Ticket ${id} has no Assignment.`);
   return {
     ticket,
-    assignment: await db.findOneOrFail(TABLES.assignment, {
-      where: { ticketId },
-      order: { number: 'DESC' },
-    }),
-    following: await followedThreads(db, [ticketId]),
-    unanswered: await unansweredInputs(db, ticketId),
-    owned: await db.findBy(TABLES.ownership, { ticketId, state: 'open' }),
+    assignment,
+    following: await followedThreads(db, [id]),
+    unanswered: await unansweredInputs(db, id),
+    owned: await select(db, TABLES.ownership, `WHERE ticket_id = $1 AND state = 'open'`, [id]),
     changes: [],
   };
 }
@@ -23,13 +23,15 @@ export async function followedThreads(
   db: Db,
   ticketIds: number[],
 ): Promise<{ subscription: Subscription; thread: Thread }[]> {
-  const subscriptions = await db.find(TABLES.subscription, {
-    where: { ticketId: In(ticketIds) },
-    order: { createdAt: 'ASC' },
-  });
-  const threads = await db.findBy(TABLES.thread, {
-    id: In(subscriptions.map(({ threadId }) => threadId)),
-  });
+  const subscriptions = await select(
+    db,
+    TABLES.subscription,
+    'WHERE ticket_id = ANY ($1) ORDER BY created_at',
+    [ticketIds],
+  );
+  const threads = await select(db, TABLES.thread, 'WHERE id = ANY ($1)', [
+    subscriptions.map(({ threadId }) => threadId),
+  ]);
   const byId = new Map(threads.map((thread) => [thread.id, thread]));
   return subscriptions.flatMap((subscription) => {
     const thread = byId.get(subscription.threadId);
@@ -39,23 +41,19 @@ export async function followedThreads(
 
 /** Every Ticket that follows a Thread, open or ended, oldest first. `fully` leaves out mere context. */
 export function followersOf(db: Db, threadId: string, { fully = false } = {}): Promise<Ticket[]> {
-  return db
-    .createQueryBuilder(TABLES.ticket, 't')
-    .where(
-      't.id IN (SELECT ticket_id FROM subscriptions WHERE thread_id = :threadId AND NOT (context_only AND :fully))',
-      { threadId, fully },
-    )
-    .orderBy('t.id')
-    .getMany();
+  return select(
+    db,
+    TABLES.ticket,
+    `WHERE id IN (SELECT ticket_id FROM subscriptions WHERE thread_id = $1 AND NOT (context_only AND $2)) ORDER BY id`,
+    [threadId, fully],
+  );
 }
 
 export function openTicketsIn(db: Db, repositories: string[], most: number): Promise<Ticket[]> {
-  return db
-    .createQueryBuilder(TABLES.ticket, 't')
-    .where('t.outcome IS NULL AND lower(t.repository) = ANY (:names)', {
-      names: repositories.map((name) => name.toLowerCase()),
-    })
-    .orderBy('t.id', 'DESC')
-    .limit(most)
-    .getMany();
+  return select(
+    db,
+    TABLES.ticket,
+    'WHERE outcome IS NULL AND lower(repository) = ANY ($1) ORDER BY id DESC LIMIT $2',
+    [repositories.map((name) => name.toLowerCase()), most],
+  );
 }

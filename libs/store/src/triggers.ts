@@ -1,6 +1,6 @@
-import { In } from 'typeorm';
 import type { Trigger } from '#domain';
 import { rows, type Db } from './database.js';
+import { select } from './plain.js';
 import { TABLES } from './tables.js';
 
 const GIVEN_UP = `EXISTS (
@@ -10,18 +10,18 @@ const GIVEN_UP = `EXISTS (
 /** In the order of `ids`. */
 export async function triggersById(db: Db, ids: string[]): Promise<Trigger[]> {
   if (ids.length === 0) return [];
-  const found = await db.findBy(TABLES.trigger, { id: In(ids) });
+  const found = await select(db, TABLES.trigger, 'WHERE id = ANY ($1)', [ids]);
   return ids.flatMap((id) => found.find((trigger) => trigger.id === id) ?? []);
 }
 
 /** Those that await an Eval, and those that one of their owners has given up. */
 export function triggersToTriage(db: Db, threadId: string): Promise<Trigger[]> {
-  return db
-    .createQueryBuilder(TABLES.trigger, 't')
-    .where(`t.thread_id = :threadId AND (t.awaits_eval OR ${GIVEN_UP})`, { threadId })
-    .orderBy('t.occurredAt')
-    .addOrderBy('t.receivedAt')
-    .getMany();
+  return select(
+    db,
+    TABLES.trigger,
+    `WHERE thread_id = $1 AND (awaits_eval OR ${GIVEN_UP}) ORDER BY occurred_at, received_at`,
+    [threadId],
+  );
 }
 
 /** The sender to whom the Router's latest Eval of a Thread put a question, if that was in the last day. */

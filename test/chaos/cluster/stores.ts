@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Redis } from 'ioredis';
 import { setUpStore, startPostgres, startRedis } from '#cli';
-import { openDatabase, rows } from '#store';
+import { openDatabase, adHocRows } from '#store';
 
 const STARTERS = { postgres: startPostgres, redis: startRedis };
 
@@ -31,7 +31,7 @@ export class Stores {
   }
 
   areUp = () => this.#down.size === 0;
-  sql = (text, ...parameters) => rows(this.database.manager, text, parameters);
+  sql = (text, ...parameters) => adHocRows(this.database.manager, text, parameters);
 
   async flushRedis() {
     const client = new Redis(this.redisUrl);

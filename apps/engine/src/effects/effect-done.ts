@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { CommandAnswer, CommandBody } from '#contracts';
 import { afterSending, refuse } from '#domain';
-import { noteKindSucceeded, TABLES } from '#store';
+import { byId, noteKindSucceeded, TABLES } from '#store';
 import type { Handler } from '../commands/handler.js';
 import { Transactions, type Cause } from '../transactions/transactions.js';
 import { lockEndedRun, UNCLAIMED } from './ended-run.js';
@@ -17,9 +17,7 @@ export class EffectDone implements Handler<'effect.done'> {
 
       await noteKindSucceeded(tx.db, effect.kind);
       if (effect.kind === 'reply' && body.sending) {
-        const message = await tx.db.findOneByOrFail(TABLES.message, {
-          id: effect.payload.messageId,
-        });
+        const message = await byId(tx.db, TABLES.message, effect.payload.messageId);
         await tx.apply([afterSending(message, body.sending, tx.now)]);
       }
       // One that was updated while it ran has more to do.

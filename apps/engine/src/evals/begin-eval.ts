@@ -3,7 +3,7 @@ import { DataSource, In, IsNull } from 'typeorm';
 import type { CommandAnswer, CommandBody, Settings } from '#contracts';
 import { refuse, triage } from '#domain';
 import { Platforms, standingOf } from '#sources';
-import { readSettings, TABLES, triggersToTriage } from '#store';
+import { byId, readSettings, TABLES, triggersToTriage } from '#store';
 import type { Handler } from '../commands/handler.js';
 import { surroundingsOf } from '../intake/surroundings.js';
 import { Mandates } from '../tickets/mandates.js';
@@ -60,7 +60,7 @@ export class BeginEval implements Handler<'eval.begin'> {
   private async listedNow(threadId: string, settings: Settings): Promise<Map<string, boolean>> {
     const db = this.database.manager;
     const [thread, triggers] = await Promise.all([
-      db.findOneByOrFail(TABLES.thread, { id: threadId }),
+      byId(db, TABLES.thread, threadId),
       triggersToTriage(db, threadId),
     ]);
     const listed = new Map<string, boolean>();

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
 import { repositoriesOf, type CommandAnswer, type CommandBody } from '#contracts';
 import { decide, requestEval } from '#domain';
-import { followersOf, readSettings, TABLES, triggersById, triggersToTriage } from '#store';
+import { byId, followersOf, readSettings, TABLES, triggersById, triggersToTriage } from '#store';
 import type { Handler } from '../commands/handler.js';
 import { Mandates } from '../tickets/mandates.js';
 import { Transactions, type Cause } from '../transactions/transactions.js';
@@ -20,7 +20,7 @@ export class Decide implements Handler<'eval.decide'> {
     cause: Cause,
   ): Promise<CommandAnswer<'eval.decide'>> {
     const db = this.database.manager;
-    const { threadId } = await db.findOneByOrFail(TABLES.eval, { id: evalId });
+    const { threadId } = await byId(db, TABLES.eval, evalId);
     const ended =
       proposal.action === 'attach'
         ? await this.mandates.latestEndedOn(threadId, await readSettings(db))
@@ -28,7 +28,7 @@ export class Decide implements Handler<'eval.decide'> {
 
     return this.transactions.run(cause, async (tx) => {
       const thread = await tx.lockThread(threadId);
-      const evaluation = await tx.db.findOneByOrFail(TABLES.eval, { id: evalId });
+      const evaluation = await byId(tx.db, TABLES.eval, evalId);
       const named = 'ticketId' in proposal ? await tx.lockTicket(proposal.ticketId) : null;
       const judging = {
         evaluation,

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { evaluateAgain, type Answer, type Trigger } from '#domain';
-import { TABLES } from '#store';
+import { byId, TABLES } from '#store';
 import { Transactions } from '../transactions/transactions.js';
 
 @Injectable()
@@ -10,7 +10,7 @@ export class EvaluateAgain {
   evaluate({ id, threadId }: Pick<Trigger, 'id' | 'threadId'>, actor: string): Promise<Answer> {
     return this.transactions.run({ actor, action: 'trigger.evaluate' }, async (tx) => {
       await tx.lockThread(threadId);
-      const again = evaluateAgain(await tx.db.findOneByOrFail(TABLES.trigger, { id }));
+      const again = evaluateAgain(await byId(tx.db, TABLES.trigger, id));
       if (!again.ok) return again;
       await tx.apply(again.changes);
       return { ok: true };

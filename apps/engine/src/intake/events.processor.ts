@@ -7,8 +7,11 @@ import { Logger } from '#service';
 import { QueueProcessor } from '../dispatch/queue-processor.js';
 import { Intake } from './intake.js';
 
+/** Far more than the database's connections, since most events share a transaction. */
+const AT_ONCE = 64;
+
 @Injectable()
-@Processor(TRIGGERS_QUEUE, { ...WORKER_OPTIONS, concurrency: 16 })
+@Processor(TRIGGERS_QUEUE, { ...WORKER_OPTIONS, concurrency: AT_ONCE })
 export class EventsProcessor extends QueueProcessor {
   constructor(
     queues: Queues,

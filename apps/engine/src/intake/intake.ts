@@ -1,61 +1,80 @@
 import { Injectable } from '@nestjs/common';
-import { DataSource, IsNull } from 'typeorm';
+import { DataSource } from 'typeorm';
+import type { Settings } from '#contracts';
 import { filter, updateThread, type Heard } from '#domain';
-import { Platforms, type Normalised } from '#sources';
+import { Logger } from '#service';
+import { Platforms, type Normalised, type Sighting } from '#sources';
 import {
+  Batches,
   followedThreads,
   followersOf,
   readSettings,
+  settleEvents,
   StoredSourceMemory,
-  TABLES,
+  unsettledEvents,
   type StoredEvent,
 } from '#store';
 import { Transactions, type Cause } from '../transactions/transactions.js';
 import { dropStandIns, EventFailures } from './event-failures.js';
+import { PlainEvents } from './plain-events.js';
 import { applyReading, notYetRouted } from './reading.js';
+
+const MOST_READ = 64;
 
 /** Turns a stored event into Triggers. The platform is asked first; then one transaction a Thread does it all. */
 @Injectable()
 export class Intake {
+  private readonly reads = new Batches(MOST_READ, (ids: string[]) => this.read(ids));
+
   constructor(
     private readonly database: DataSource,
     private readonly transactions: Transactions,
     private readonly failures: EventFailures,
     private readonly platforms: Platforms,
+    private readonly plainEvents: PlainEvents,
+    private readonly log: Logger,
   ) {}
 
   async settle(id: string): Promise<void> {
-    const event = await this.database.manager.findOneBy(TABLES.event, {
-      id,
-      settledAt: IsNull(),
-      parkedAt: IsNull(),
-    });
+    const { event, settings } = await this.reads.add(id);
     if (!event) return;
     let normalised: Normalised | null = null;
     try {
-      const settings = await readSettings(this.database.manager);
       normalised = await this.platforms.source(event.source).normalise(event, settings);
-      await this.route(event, normalised);
+      const sightings = await this.route(event, normalised);
+      const triggerIds = sightings.flatMap(({ heard }) => heard.map((one) => one.id));
+      this.log.info({ eventId: id, triggerIds }, 'An event was settled');
     } catch (error) {
       await this.failures.record(event, normalised?.evident ?? null, error);
     }
   }
 
-  private async route({ id, source }: StoredEvent, normalised: Normalised): Promise<void> {
+  private async read(ids: string[]): Promise<{ event?: StoredEvent; settings: Settings }[]> {
+    const db = this.database.manager;
+    const [events, settings] = await Promise.all([unsettledEvents(db, ids), readSettings(db)]);
+    return events.map((event) => ({ event, settings }));
+  }
+
+  private async route(event: StoredEvent, normalised: Normalised): Promise<Sighting[]> {
+    const { id, source } = event;
     const { listened, evident } = normalised;
-    const cause = { actor: source, action: 'event', eventId: id };
+    const cause = { actor: source, action: 'event' };
     const memory = new StoredSourceMemory(this.database.manager, source);
     const readings = listened ? await normalised.complete(memory) : [];
     for (const { thread, heard } of readings)
       if (thread.kind === 'issue') await this.catchUpOnMerges(heard, cause);
 
+    const all = listened || !evident ? readings : [{ ...evident, openedBy: null }];
+    const [only] = all.length === 1 ? all : [];
+    if (only && (await this.plainEvents.settle(event, only, normalised))) return all;
+
     // A transaction locks one Thread. Should this stop half-way, hearing again changes nothing.
-    const last = readings.pop();
-    for (const reading of readings)
+    const last = readings.at(-1);
+    for (const reading of readings.slice(0, -1))
       await this.transactions.run(cause, (tx) => applyReading(tx, reading));
     await this.transactions.run(cause, async (tx) => {
       // First, so that a twin which fails meanwhile leaves no stand-in behind.
-      await tx.db.update(TABLES.event, { id }, { settledAt: tx.now, parkedAt: null });
+      await settleEvents(tx.db, [id]);
       if (evident) await dropStandIns(tx, evident);
       if (last) await applyReading(tx, last);
       if (evident && !listened) {
@@ -63,6 +82,7 @@ export class Intake {
         await tx.apply(filter(thread, await notYetRouted(tx, evident.heard), tx.now));
       }
     });
+    return all;
   }
 
   /**

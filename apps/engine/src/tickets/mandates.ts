@@ -3,7 +3,7 @@ import { DataSource } from 'typeorm';
 import { listensTo, type Settings } from '#contracts';
 import { latestEnded, type Basis, type Ticket } from '#domain';
 import { Platforms, scopeOf } from '#sources';
-import { followersOf, TABLES } from '#store';
+import { byId, followersOf, TABLES } from '#store';
 
 /** Finds out what a Mandate rests on now. That may ask a platform, so it comes before the transaction. */
 @Injectable()
@@ -15,8 +15,8 @@ export class Mandates {
 
   async basisOf(ticket: Ticket, settings: Settings): Promise<Basis> {
     const db = this.database.manager;
-    const request = await db.findOneByOrFail(TABLES.trigger, { id: ticket.triggerId });
-    const thread = await db.findOneByOrFail(TABLES.thread, { id: request.threadId });
+    const request = await byId(db, TABLES.trigger, ticket.triggerId);
+    const thread = await byId(db, TABLES.thread, request.threadId);
     const scope = scopeOf(settings, thread, request.scope);
     const listed =
       scope.hears !== 'nothing' &&

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { CommandAnswer, CommandBody } from '#contracts';
 import { stopOnRequest } from '#domain';
-import { TABLES } from '#store';
+import { byId, TABLES } from '#store';
 import type { Handler } from '../commands/handler.js';
 import { Transactions, type Cause } from '../transactions/transactions.js';
 
@@ -15,7 +15,7 @@ export class Stop implements Handler<'ticket.stop'> {
     cause: Cause,
   ): Promise<CommandAnswer<'ticket.stop'>> {
     return this.transactions.run(cause, async (tx) => {
-      const request = await tx.db.findOneByOrFail(TABLES.trigger, { id: triggerId });
+      const request = await byId(tx.db, TABLES.trigger, triggerId);
       const thread = await tx.lockThread(request.threadId);
       return tx.applyRule(ticketId, (state, context) =>
         stopOnRequest(state, thread, request, context),

@@ -1,4 +1,5 @@
-import { In, type EntitySchema, type ObjectLiteral } from 'typeorm';
+import { isDeepStrictEqual } from 'node:util';
+import type { EntitySchema } from 'typeorm';
 import {
   changesOf,
   refuse,
@@ -12,11 +13,14 @@ import {
   type Trigger,
 } from '#domain';
 import {
+  cancelEffects,
   policyOf,
+  put,
   putEffect,
   readSettings,
   readTicketState,
   row,
+  select,
   TABLES,
   type CurrentSettings,
   type Db,
@@ -41,6 +45,13 @@ export type Rule = (state: TicketState, context: Context) => Answer<{ state: Tic
 
 /** Leaves foreign keys free to point at the row, which a full update lock would block. */
 export const LOCKED = { mode: 'for_no_key_update' } as const;
+const LOCKING = 'WHERE id = ANY ($1) ORDER BY id FOR NO KEY UPDATE';
+
+/** Each table comes after those that it refers to. */
+const WRITE_ORDER = Object.keys({
+  ...{ thread: 0, eval: 0, trigger: 0, ticket: 0, assignment: 0 },
+  ...{ subscription: 0, ownership: 0, input: 0, report: 0, message: 0 },
+} satisfies Record<RowChange['type'], 0>) as RowChange['type'][];
 
 /** One transaction. Locks go event first, then Thread, then Tickets by id, then Effects. */
 export class Transaction {
@@ -53,6 +64,7 @@ export class Transaction {
     slotsChanged: false,
   };
   private readonly locked = new Map<number, Ticket>();
+  private readonly threads = new Map<string, Thread>();
   private current: Promise<CurrentSettings> | undefined;
 
   constructor(
@@ -78,30 +90,27 @@ export class Transaction {
     return (await row<{ id: number }>(this.db, `SELECT nextval($1)::integer AS id`, [sequence])).id;
   }
 
-  lockThread(id: string): Promise<Thread> {
-    return this.db.findOneOrFail(TABLES.thread, { where: { id }, lock: LOCKED });
+  async lockThread(id: string): Promise<Thread> {
+    const thread = (await this.lockThreads([id])).get(id);
+    if (!thread) throw new Error(`There is no Thread ${id}.`);
+    return thread;
   }
 
   /** Locks a Thread that may be new. */
   async ensureThread(thread: Thread): Promise<Thread> {
-    await this.db
-      .createQueryBuilder()
-      .insert()
-      .into(TABLES.thread)
-      .values(thread)
-      .orIgnore()
-      .execute();
-    return this.lockThread(thread.id);
+    return (await this.ensureThreads([thread])).get(thread.id) ?? thread;
+  }
+
+  async ensureThreads(threads: Thread[]): Promise<Map<string, Thread>> {
+    const sorted = threads.toSorted((one, other) => (one.id < other.id ? -1 : 1));
+    await put(this.db, TABLES.thread, sorted, 'keep');
+    return this.lockThreads(threads.map(({ id }) => id));
   }
 
   async lockTickets(ids: number[]): Promise<TicketState[]> {
     if (ids.length === 0) return [];
     const states: TicketState[] = [];
-    for (const ticket of await this.db.find(TABLES.ticket, {
-      where: { id: In(ids) },
-      order: { id: 'ASC' },
-      lock: LOCKED,
-    })) {
+    for (const ticket of await select(this.db, TABLES.ticket, LOCKING, [ids])) {
       this.locked.set(ticket.id, ticket);
       states.push(await readTicketState(this.db, ticket));
     }
@@ -127,33 +136,54 @@ export class Transaction {
     return this.apply(changesOf(state, this.now));
   }
 
+  /** Rows go first, a table at a time. An unsubscribing divides them, as it may undo one. */
   async apply(changes: readonly Change[]): Promise<void> {
+    const unwritten: RowChange[] = [];
+    for (const change of changes) {
+      if ('row' in change) unwritten.push(change);
+      if (change.type !== 'unsubscribe') continue;
+      await this.write(unwritten.splice(0));
+      const { ticketId, threadId } = change;
+      await this.db.delete(TABLES.subscription, { ticketId, threadId });
+    }
+    await this.write(unwritten);
+
     for (const change of changes) {
       if (change.type === 'effect') {
         await putEffect(this.db, change.effect);
         this.committed.groups.push(change.effect);
       } else if (change.type === 'cancel-effects') {
-        await this.db.delete(TABLES.effect, { kind: In(change.kinds), group: change.group });
-      } else if (change.type === 'unsubscribe') {
-        await this.db.delete(TABLES.subscription, {
-          ticketId: change.ticketId,
-          threadId: change.threadId,
-        });
-      } else {
-        await this.write(change);
+        await cancelEffects(this.db, change);
       }
     }
   }
 
-  private async write(change: RowChange): Promise<void> {
-    const table = TABLES[change.type] as EntitySchema<ObjectLiteral>;
-    const key = this.db.dataSource
-      .getMetadata(table)
-      .primaryColumns.map(({ propertyName }) => propertyName);
-    await this.db.upsert(table, { ...change.row }, key);
+  private async lockThreads(ids: string[]): Promise<Map<string, Thread>> {
+    const threads = await select(this.db, TABLES.thread, LOCKING, [ids]);
+    for (const thread of threads) this.threads.set(thread.id, thread);
+    return new Map(threads.map((thread) => [thread.id, thread]));
+  }
+
+  private async write(changes: RowChange[]): Promise<void> {
+    const byType = Map.groupBy(
+      changes.filter((change) => this.note(change)),
+      ({ type }) => type,
+    );
+    for (const type of WRITE_ORDER) {
+      const rows = byType.get(type)?.map(({ row }) => row);
+      if (rows) await put(this.db, TABLES[type] as EntitySchema<unknown>, rows, 'replace');
+    }
+  }
+
+  /** False for a Thread that is as it was, which most events leave theirs. */
+  private note(change: RowChange): boolean {
     if ('id' in change.row) this.committed.subjects.add(`${change.type} ${change.row.id}`);
     if (change.type === 'trigger') this.noteTrigger(change.row);
     if (change.type === 'ticket') this.noteTicket(change.row);
+    if (change.type !== 'thread') return true;
+    const before = this.threads.get(change.row.id);
+    this.threads.set(change.row.id, change.row);
+    return !isDeepStrictEqual(before, change.row);
   }
 
   private noteTrigger({ id: triggerId, threadId, disposition, ticketIds }: Trigger): void {

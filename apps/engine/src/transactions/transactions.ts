@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
 import { Logger } from '#service';
-import { isDeadlock, row, type Db } from '#store';
+import { isDeadlock, row, rows, type Db } from '#store';
 import { Transaction, type Committed } from './transaction.js';
 
 const DEADLOCK_TRIES = 5;
@@ -14,7 +14,6 @@ export interface Cause {
   actor: string;
   action: string;
   key?: string;
-  eventId?: string;
 }
 
 /** Runs every change of domain state: idempotency, the audit row, deadlock retry, then dispatch. */
@@ -38,9 +37,9 @@ export class Transactions {
           this.attempt(db, cause, work),
         );
         for (const listener of this.listeners) listener(committed);
-        const { action, eventId } = cause;
+
         for (const [fields, message] of committed.news)
-          this.log.info({ ...fields, action, eventId }, message);
+          this.log.info({ ...fields, action: cause.action }, message);
         return answer;
       } catch (error) {
         if (!isDeadlock(error) || tries === DEADLOCK_TRIES) throw error;
@@ -66,10 +65,10 @@ export class Transactions {
 
     const answer = await work(tx);
     if (key !== undefined)
-      await db.query(`UPDATE commands SET answer = $2 WHERE key = $1`, [key, { value: answer }]);
+      await rows(db, `UPDATE commands SET answer = $2 WHERE key = $1`, [key, { value: answer }]);
     const subjects = [...tx.committed.subjects];
     if (subjects.length > 0)
-      await db.query(`INSERT INTO audit (actor, action, subjects) VALUES ($1, $2, $3)`, [
+      await rows(db, `INSERT INTO audit (actor, action, subjects) VALUES ($1, $2, $3)`, [
         actor,
         action,
         subjects,

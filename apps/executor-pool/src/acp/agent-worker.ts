@@ -74,6 +74,7 @@ export class AgentWorker implements Runtime {
 
   private async run(cancelled: AbortSignal): Promise<string> {
     const { agent, request, workspace, tools, secrets, inbox, openSession, handsOver } = this.parts;
+    await workspace.catchUp?.done(cancelled);
     const session = await openSession();
     const ending = new AbortController();
     const signal = AbortSignal.any([cancelled, ending.signal]);

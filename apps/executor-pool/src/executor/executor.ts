@@ -39,6 +39,7 @@ export class Executor {
       subagentsLiveOn = true;
       return await this.killShells();
     } finally {
+      await this.workspace.catchUp?.cancel();
       // Told, or the next turn would wait for results that are never to come.
       if (!subagentsLiveOn) await this.jobs.kill(({ pending }) => pending, { tell: true });
     }

@@ -6,7 +6,7 @@ import { holdsEpoch, type Ticket, type TurnEnd } from '#domain';
 import { Later, type Done, type EffectRun } from '#effects';
 import { CommandClient } from '#queues';
 import { Logger } from '#service';
-import { currentPause, epochsOf, isStoreOutage, TABLES } from '#store';
+import { byId, currentPause, epochsOf, isStoreOutage, TABLES } from '#store';
 import { GitError } from '#workspace';
 import { Lease } from '../replica/lease.js';
 import { Revoked } from '../session/session.js';
@@ -79,9 +79,7 @@ export class Executors {
     const run = this.runs.get(payload.ticketId);
     // One that is yet to start will find its Inputs by itself.
     if (run?.ticket.epoch !== payload.epoch) return {};
-    const ticket = await this.database.manager.findOneByOrFail(TABLES.ticket, {
-      id: payload.ticketId,
-    });
+    const ticket = await byId(this.database.manager, TABLES.ticket, payload.ticketId);
     if (!holdsEpoch(ticket, payload.epoch)) run.revoked.abort(TAKEN);
     else if (payload.interrupts) await this.heedPause(run);
     else await run.executor?.inbox.collect();
@@ -135,7 +133,7 @@ export class Executors {
     earlier?.revoked.abort(new Revoked('A newer Executor has the Ticket.'));
     await earlier?.ended.promise;
 
-    const ticket = await this.database.manager.findOneByOrFail(TABLES.ticket, { id: ticketId });
+    const ticket = await byId(this.database.manager, TABLES.ticket, ticketId);
     const leased = this.lease.signalOf(ticket.lease);
     if (!holdsEpoch(ticket, epoch) || !leased || leased.aborted || this.runs.has(ticketId))
       return null;

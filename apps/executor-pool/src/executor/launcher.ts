@@ -5,12 +5,19 @@ import { repositorySettings, Secrets } from '#contracts';
 import { handsOver, type Ticket } from '#domain';
 import { CommandClient } from '#queues';
 import { Platforms } from '#sources';
-import { executorSessionId, readSettings, readTeamPrompts, readTicketState, TABLES } from '#store';
+import {
+  byId,
+  executorSessionId,
+  readSettings,
+  readTeamPrompts,
+  readTicketState,
+  TABLES,
+} from '#store';
 import { Budgets } from '../session/budgets.js';
 import { Providers } from '../session/providers.js';
 import type { Meter, Session } from '../session/session.js';
 import { Sessions } from '../session/sessions.js';
-import { Workspaces } from '../workspaces/workspaces.js';
+import { Workspaces, type Workspace } from '../workspaces/workspaces.js';
 import { Backgrounds } from './backgrounds.js';
 import { Executor } from './executor.js';
 import { Inbox } from './inbox.js';
@@ -54,10 +61,9 @@ export class Launcher {
     const state = await readTicketState(db, ticket);
     const sessionId = executorSessionId(ticket.id);
     const model = await sessions.modelOf(sessionId, settings.model, state.assignment.model);
-    const workspace = await this.workspaces.open(state, allSettings, signal);
-
     const inbox = new Inbox({ db, platforms, ticket, seesImages: model.seesImages });
-    await inbox.collect();
+    const [team] = await Promise.all([readTeamPrompts(db), inbox.collect()]);
+    const workspace = await this.workspaces.open(state, allSettings, signal);
 
     const forge = platforms.forge(ticket.repository);
     const { agent } = repositorySettings(allSettings, ticket.repository);
@@ -71,10 +77,10 @@ export class Launcher {
       providers,
       inbox,
       instructions: executorInstructions(ticket, workspace, forge, {
-        team: await readTeamPrompts(db),
+        team,
         runtime: agent ? 'acp' : 'built-in',
       }),
-      handsOver: async () => handsOver(await db.findOneByOrFail(TABLES.ticket, { id: ticket.id })),
+      handsOver: async () => handsOver(await byId(db, TABLES.ticket, ticket.id)),
     };
 
     // The protocols' libraries take memory that a team with no agent of its own need not spend.
@@ -89,7 +95,9 @@ export class Launcher {
       : new Worker({
           ...parts,
           ...{ settings, jobs, self: null },
-          tools: [...this.sandboxTools(kit, model), ...hostTools(kit)].map(patient),
+          tools: [...this.sandboxTools(kit, model), ...hostTools(kit)].map((tool) =>
+            patient(afterCatchUp(tool, workspace)),
+          ),
           openSession: load(meter),
         });
     return new Executor(worker, jobs, inbox, workspace, settings.checkpointSeconds);
@@ -105,6 +113,12 @@ export class Launcher {
       subagentTool(kit, { model, providers, openSession }),
     ];
   }
+}
+
+function afterCatchUp(tool: Tool, { catchUp }: Workspace): Tool {
+  return catchUp
+    ? { ...tool, run: (input, call) => catchUp.done(call.signal).then(() => tool.run(input, call)) }
+    : tool;
 }
 
 function hostTools(kit: Kit): Tool[] {

@@ -2,7 +2,7 @@ import { In } from 'typeorm';
 import type { EntryOf, Image } from '#contracts';
 import { enabledRules, type Input, type Ticket, type Trigger } from '#domain';
 import type { Platforms, Source } from '#sources';
-import { findCheckpoint, readSettings, TABLES, triggersById, type Db } from '#store';
+import { byId, findCheckpoint, readSettings, TABLES, triggersById, type Db } from '#store';
 import { background } from '../session/background.js';
 import { fence, hostNote, showTrigger } from '../session/fence.js';
 import { prompt } from '../session/prompts.js';
@@ -23,7 +23,7 @@ export async function showInput(input: Input, showing: Showing): Promise<EntryOf
   const [first] = triggers;
   if (!first) return hostNote(await noteOf(input, showing));
 
-  const thread = await db.findOneByOrFail(TABLES.thread, { id: first.threadId });
+  const thread = await byId(db, TABLES.thread, first.threadId);
   const isMandate = input.kind === 'mandate';
   const { images, leftOut } =
     input.trust === 'person'

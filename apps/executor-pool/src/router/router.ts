@@ -6,7 +6,7 @@ import type { Done, EffectRun, Later } from '#effects';
 import { CommandClient } from '#queues';
 import { Logger } from '#service';
 import { Platforms } from '#sources';
-import { followersOf, openTicketsIn, TABLES, triggersById } from '#store';
+import { byId, followersOf, openTicketsIn, TABLES, triggersById } from '#store';
 import { accepted } from '../session/accepted.js';
 import { background } from '../session/background.js';
 import { hostNote } from '../session/fence.js';
@@ -17,6 +17,7 @@ import { decisionTools } from './route-tool.js';
 import { Sittings, TimedOut, type Sitting } from './sittings.js';
 
 const MOST_OTHER_TICKETS = 20;
+const JUST_NOW_MS = 10_000;
 
 /** Decides what becomes of a Thread's messages. It proposes, and the engine checks and stores. */
 @Injectable()
@@ -36,10 +37,7 @@ export class Router {
       const begun = await this.commands.send('eval.begin', { threadId: sitting.thread.id }, once);
       if (!begun.ok) return;
       try {
-        await this.judge(
-          await this.database.manager.findOneByOrFail(TABLES.eval, { id: begun.evalId }),
-          sitting,
-        );
+        await this.judge(await byId(this.database.manager, TABLES.eval, begun.evalId), sitting);
       } catch (error) {
         if (!(error instanceof TimedOut)) throw error;
         await this.commands.send('eval.timed-out', { evalId: begun.evalId }, once);
@@ -52,7 +50,7 @@ export class Router {
       const { database, platforms, origins } = this;
       const db = database.manager;
       const { triggerId } = run.effect.payload;
-      const trigger = await db.findOneByOrFail(TABLES.trigger, { id: triggerId });
+      const trigger = await byId(db, TABLES.trigger, triggerId);
       // Those that have handed it back too: the Router may be told before or after they do.
       const owners = (await followersOf(db, thread.id, { fully: true })).filter(
         ({ id, outcome }) => !outcome && trigger.ticketIds.includes(id),
@@ -131,9 +129,16 @@ export class Router {
   private async brief(evaluation: Eval, { thread, settings }: Sitting): Promise<EntryOf<'input'>> {
     const db = this.database.manager;
     const repositories = repositoriesOf(settings);
-    const [batch, around, ticketsHere, open] = await Promise.all([
-      triggersById(db, undecided(evaluation)),
-      background(this.platforms, thread, 12_000),
+    const batch = await triggersById(db, undecided(evaluation));
+    // An issue that has just been opened says nothing that its Trigger does not.
+    const isAllThereIs =
+      thread.kind === 'issue' &&
+      batch.every(
+        ({ kind, occurredAt }) =>
+          kind === 'opened' && Date.now() - occurredAt.getTime() < JUST_NOW_MS,
+      );
+    const [around, ticketsHere, open] = await Promise.all([
+      isAllThereIs ? '' : background(this.platforms, thread, 12_000),
       followersOf(db, thread.id, { fully: true }),
       openTicketsIn(
         db,

@@ -5,6 +5,7 @@ import { Outage } from '#contracts';
 import type { Thread } from '#domain';
 import { Later, type Done, type EffectRun } from '#effects';
 import {
+  byId,
   readSettings,
   readTeamPrompts,
   routerSessionId,
@@ -50,7 +51,7 @@ export class Sittings {
     const id = routerSessionId(effect.payload.threadId);
     const [settings, thread] = await Promise.all([
       readSettings(db),
-      db.findOneByOrFail(TABLES.thread, { id: effect.payload.threadId }),
+      byId(db, TABLES.thread, effect.payload.threadId),
     ]);
     const model = await this.sessions.modelOf(id, settings.evaluation.model);
     if (!(await takeSession(db, id, claim))) return SESSION_BUSY;

@@ -1,5 +1,5 @@
-import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { lstat, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import { Inject, Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
 import { repositorySettings, Secrets, type Settings } from '#contracts';
@@ -42,33 +42,56 @@ export class Preparation {
   /** Gives the note for the Executor. */
   async ensurePrepared(preparing: Preparing): Promise<string> {
     const { ticket, directory, checkout, settings, signal } = preparing;
-    const file = this.enclosures.stampOf(ticket.shortName);
-    const stamp = await readFile(file, 'utf8')
-      .then((json) => JSON.parse(json) as Stamp)
-      .catch(() => null);
-    const stored = await findCheckpoint(this.database.manager, ticket.id);
+    const { current, snapshot } = await this.inspect(ticket, settings);
+    const needsGit = repositorySettings(settings, ticket.repository).prepare === 'checkout';
+
+    let note = current?.note ?? '';
+    if (current && (await checkout.exists(signal))) {
+      await checkout.unlock(signal);
+      await checkout.fetch(signal);
+    } else if (!current || needsGit || (await directory.isEmpty(signal))) {
+      await rm(this.enclosures.stampOf(ticket.shortName), { force: true });
+      note = await this.prepare(preparing, snapshot);
+    }
+    return this.stamp(ticket, note);
+  }
+
+  /** Gives the note, or null unless the directory is current and has a repository. It runs no command. */
+  async reuse({
+    ticket,
+    directory,
+    settings,
+  }: Pick<Preparing, 'ticket' | 'directory' | 'settings'>): Promise<string | null> {
+    const { current } = await this.inspect(ticket, settings);
+    // This follows no link of the model's, and reads nothing.
+    const isThere = await lstat(join(directory.path, '.git')).catch(() => null);
+    return current && isThere ? this.stamp(ticket, current.note) : null;
+  }
+
+  private async inspect(
+    ticket: Ticket,
+    settings: Settings,
+  ): Promise<{ current: Stamp | null; snapshot: string | undefined }> {
+    // At every launch: a `setup` from before this process started may have left one in a file.
+    for (const name of repositorySettings(settings, ticket.repository).setupSecrets)
+      this.secrets.add(this.config.env[name] ?? '');
+    const [stamp, stored] = await Promise.all([
+      readFile(this.enclosures.stampOf(ticket.shortName), 'utf8')
+        .then((json) => JSON.parse(json) as Stamp)
+        .catch(() => null),
+      findCheckpoint(this.database.manager, ticket.id),
+    ]);
     const checkpoint = stored && stored.epoch >= ticket.branchSince ? stored : null;
     const isCurrent =
       stamp?.request === ticket.triggerId &&
       stamp.epoch >= (checkpoint?.epoch ?? ticket.branchSince);
+    return { current: isCurrent ? stamp : null, snapshot: checkpoint?.snapshot };
+  }
 
-    let note = stamp?.note ?? '';
-    const { prepare, setupSecrets } = repositorySettings(settings, ticket.repository);
-    const needsGit = prepare === 'checkout';
-    // At every launch: a `setup` from before this process started may have left one in a file.
-    for (const name of setupSecrets) this.secrets.add(this.config.env[name] ?? '');
-    if (isCurrent && (await checkout.exists(signal))) {
-      await checkout.unlock(signal);
-      await checkout.fetch(signal);
-    } else if (!isCurrent || needsGit || (await directory.isEmpty(signal))) {
-      await rm(file, { force: true });
-      note = await this.prepare(preparing, checkpoint?.snapshot);
-    }
+  private async stamp({ shortName, triggerId, epoch }: Ticket, note: string): Promise<string> {
+    const file = this.enclosures.stampOf(shortName);
     await mkdir(dirname(file), { recursive: true });
-    await writeFile(
-      file,
-      JSON.stringify({ request: ticket.triggerId, epoch: ticket.epoch, note } satisfies Stamp),
-    );
+    await writeFile(file, JSON.stringify({ request: triggerId, epoch, note } satisfies Stamp));
     return note;
   }
 

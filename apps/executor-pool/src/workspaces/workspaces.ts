@@ -1,30 +1,45 @@
 import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
 import { DataSource } from 'typeorm';
 import { messageOf, repositorySettings, type Settings } from '#contracts';
 import { targetOf, type Target, type TicketState } from '#domain';
-import { Platforms } from '#sources';
-import { Checkout } from '#workspace';
+import { Logger } from '#service';
+import { Platforms, type Forge, type Repository } from '#sources';
+import { Checkout, type Origin } from '#workspace';
+import { CatchUp } from './catch-up.js';
 import { Checkpoints } from './checkpoints.js';
 import { Enclosures, type Enclosed } from './enclosures.js';
 import { OldDirectories } from './old-directories.js';
 import { Origins } from './origins.js';
 import { Preparation } from './preparation.js';
 
-export interface Workspace extends Enclosed {
+/** Both come from the base branch in the mirror, where neither a PR nor the model can change them. */
+interface Guidance {
+  agentsFile: string | null;
+  template: string | null;
+}
+
+export interface Workspace extends Enclosed, Guidance {
   checkout: Checkout;
   target: Target;
   allowWorkflowChanges: boolean;
   /** What the Executor should know of how its directory was made. */
   preparation: string;
-  /** Both come from the base branch in the mirror, where neither a PR nor the model can change them. */
-  agentsFile: string | null;
-  template: string | null;
   checkpoints: Checkpoints;
+  /** Set when the directory is as the last turn left it, and has yet to be fetched into. */
+  catchUp: CatchUp | null;
+}
+
+/** What a Ticket's last launch on this replica learned from its platform. */
+interface Recollection extends Guidance, Pick<Repository, 'defaultBranch' | 'committer'> {
+  epoch: number;
 }
 
 /** Gives each Ticket a place to work. */
 @Injectable()
 export class Workspaces {
+  private readonly recollections = new LRUCache<number, Recollection>({ max: 1000 });
+
   constructor(
     private readonly database: DataSource,
     private readonly platforms: Platforms,
@@ -32,13 +47,18 @@ export class Workspaces {
     private readonly enclosures: Enclosures,
     private readonly preparation: Preparation,
     private readonly oldDirectories: OldDirectories,
+    private readonly log: Logger,
   ) {}
 
   async open(state: TicketState, settings: Settings, launching: AbortSignal): Promise<Workspace> {
     const { prepareSeconds } = settings.execution;
     const timeout = AbortSignal.timeout(Math.ceil(prepareSeconds * 1000));
     try {
-      return await this.assemble(state, settings, AbortSignal.any([launching, timeout]));
+      await this.oldDirectories.untouched(state.ticket.shortName);
+      return (
+        (await this.reopen(state, settings, timeout)) ??
+        (await this.prepare(state, settings, AbortSignal.any([launching, timeout])))
+      );
     } catch (error) {
       throw timeout.aborted
         ? new Error(`It took longer than ${prepareSeconds} s. ${messageOf(error)}`, {
@@ -48,7 +68,7 @@ export class Workspaces {
     }
   }
 
-  private async assemble(
+  private async prepare(
     state: TicketState,
     settings: Settings,
     signal: AbortSignal,
@@ -56,44 +76,99 @@ export class Workspaces {
     const { ticket } = state;
     const forge = this.platforms.forge(ticket.repository);
     const { defaultBranch, committer, remote } = await forge.repository(ticket.repository);
-    const { prepare, allowWorkflowChanges } = repositorySettings(settings, ticket.repository);
-    const target = targetOf(state, defaultBranch);
-    const trusted = target.unpushable === null;
-
-    await this.oldDirectories.untouched(ticket.shortName);
-    const enclosed = await this.enclosures.enclose({ ticket, committer, settings, trusted });
-    const origin = this.origins.of(ticket.repository);
-    const startRef =
-      target.follows !== null && !trusted ? (forge.pulls?.headRef(target.follows) ?? null) : null;
-    const checkout = new Checkout(enclosed.directory, origin, { ...target, startRef });
+    const place = await this.place(state, settings, { defaultBranch, committer });
+    const trusted = place.target.unpushable === null;
     const preparation = await this.preparation.ensurePrepared({
+      ...place,
       ticket,
-      directory: enclosed.directory,
-      checkout,
       settings,
       trusted,
       signal,
     });
-    const { mirror } = origin;
+    const origin = this.origins.of(ticket.repository);
     // A directory with no repository in it has fetched nothing.
-    if (prepare !== 'checkout') await mirror.update(remote, [], null, signal);
+    if (repositorySettings(settings, ticket.repository).prepare !== 'checkout')
+      await origin.mirror.update(remote, [], null, signal);
 
+    const guidance = await guidanceOf(forge, origin, place.target, signal);
+    const { id, epoch } = ticket;
+    this.recollections.set(id, { ...guidance, defaultBranch, committer, epoch });
+    return { ...place, ...guidance, preparation, catchUp: null };
+  }
+
+  /**
+   * For a Ticket whose last turn was here: its model is asked at once, with no wait for the
+   * platform or for git. What is fetched meanwhile reaches its instructions at the next wake-up.
+   */
+  private async reopen(
+    state: TicketState,
+    settings: Settings,
+    timeout: AbortSignal,
+  ): Promise<Workspace | null> {
+    const { ticket } = state;
+    const last = this.recollections.get(ticket.id);
+    if (last?.epoch !== ticket.epoch - 1) return null;
+    const place = await this.place(state, settings, last);
+    const preparation = await this.preparation.reuse({ ...place, ticket, settings });
+    if (preparation === null) return null;
+    const recollection = { ...last, epoch: ticket.epoch };
+    this.recollections.set(ticket.id, recollection);
+
+    const catchUp = new CatchUp(async (leaving) => {
+      const signal = AbortSignal.any([leaving, timeout]);
+      const forge = this.platforms.forge(ticket.repository);
+      try {
+        await place.checkout.unlock(signal);
+        await place.checkout.fetch(signal);
+        const { defaultBranch } = await forge.repository(ticket.repository);
+        const origin = this.origins.of(ticket.repository);
+        const guidance = await guidanceOf(forge, origin, targetOf(state, defaultBranch), signal);
+        Object.assign(recollection, guidance, { defaultBranch });
+      } catch (error) {
+        if (leaving.aborted) return;
+        // A push still sees what it missed, and the next launch does not go on without a fetch.
+        this.recollections.delete(ticket.id);
+        this.log.warn({ error, ticketId: ticket.id }, 'A directory could not be fetched into');
+      }
+    });
+    const { agentsFile, template } = last;
+    return { ...place, agentsFile, template, preparation, catchUp };
+  }
+
+  private async place(
+    state: TicketState,
+    settings: Settings,
+    { defaultBranch, committer }: Pick<Repository, 'defaultBranch' | 'committer'>,
+  ): Promise<Omit<Workspace, keyof Guidance | 'preparation' | 'catchUp'>> {
+    const { ticket } = state;
+    const { pulls } = this.platforms.forge(ticket.repository);
+    const target = targetOf(state, defaultBranch);
+    const trusted = target.unpushable === null;
+    const enclosed = await this.enclosures.enclose({ ticket, committer, settings, trusted });
+    const startRef =
+      target.follows !== null && !trusted ? (pulls?.headRef(target.follows) ?? null) : null;
+    const origin = this.origins.of(ticket.repository);
+    const checkout = new Checkout(enclosed.directory, origin, { ...target, startRef });
     return {
       ...enclosed,
       checkout,
       target,
-      preparation,
-      allowWorkflowChanges,
-      agentsFile: await mirror.findText(target.base, ['.'], /^AGENTS\.md$/i, signal),
-      template:
-        forge.pulls &&
-        (await mirror.findText(
-          target.base,
-          ['.', '.github/', 'docs/'],
-          forge.pulls.templatePath,
-          signal,
-        )),
+      allowWorkflowChanges: repositorySettings(settings, ticket.repository).allowWorkflowChanges,
       checkpoints: new Checkpoints(this.database.manager, ticket, checkout),
     };
   }
+}
+
+async function guidanceOf(
+  { pulls }: Forge,
+  { mirror }: Origin,
+  { base }: Target,
+  signal: AbortSignal,
+): Promise<Guidance> {
+  return {
+    agentsFile: await mirror.findText(base, ['.'], /^AGENTS\.md$/i, signal),
+    template:
+      pulls &&
+      (await mirror.findText(base, ['.', '.github/', 'docs/'], pulls.templatePath, signal)),
+  };
 }

@@ -70,6 +70,8 @@ export class Chat {
   readonly api: 'openai' | 'anthropic';
   /** The size of the whole request, as the provider counts it. */
   readonly tokens: number;
+  /** As it came, with its keys in their order. */
+  request: unknown;
 
   constructor({ model, tools, messages }: Wire, { api, tokens }: Pick<Chat, 'api' | 'tokens'>) {
     this.api = api;

@@ -51,6 +51,7 @@ export class ModelSimulator {
       return { status: 401, message: 'The API key is invalid.' };
     try {
       const chat = protocol.read(request.body);
+      chat.request = request.body;
       return chat.defect ? { status: 400, message: chat.defect } : chat;
     } catch (error) {
       if (!(error instanceof z.ZodError)) throw error;

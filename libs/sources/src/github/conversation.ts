@@ -6,11 +6,11 @@ import { comment, inlineComment, item, review } from './shapes.js';
 export async function readConversation(repo: Repo, number: number): Promise<Conversation> {
   const { client, where } = repo;
   const issue = { ...where, issue_number: number };
-  const { data } = await client.issues.get(issue);
-  const opening = item.parse(data);
-  const comments = comment
-    .array()
-    .parse(await client.paginate(client.issues.listComments, { ...issue, per_page: 100 }));
+  const [{ data }, listed] = await Promise.all([
+    client.issues.get(issue),
+    client.paginate(client.issues.listComments, { ...issue, per_page: 100 }),
+  ]);
+  const [opening, comments] = [item.parse(data), comment.array().parse(listed)];
   const posts = [opening, ...comments].map(({ user, body, created_at }): Post => ({
     sender: user,
     text: body,

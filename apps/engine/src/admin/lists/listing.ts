@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { text, type Page, type TimedQuery } from '#contracts';
-import { isTalliedSince, row, rows, tally, type Db, type Tallied } from '#store';
+import { isTalliedSince, adHocRows, tally, type Db, type Tallied } from '#store';
 import { wrongFields } from '../refusals.js';
 import {
   anyOf,
@@ -143,7 +143,7 @@ export class Listing {
     }
     const most = this.counting === 'some' ? MOST_COUNTED + 1 : 'ALL';
     const sql = `SELECT count(*)::integer AS total FROM (SELECT FROM ${this.filtered} LIMIT ${most}) counted`;
-    return (await row<{ total: number }>(db, sql, this.parameters)).total;
+    return (await adHocRows<{ total: number }>(db, sql, this.parameters))[0]?.total ?? 0;
   }
 
   private async count(db: Db, known: number | undefined): Promise<Count> {
@@ -160,7 +160,7 @@ export class Listing {
     const next = this.parameters.length + 1;
     const before = cursor ? `(${time}, id) < ($${next}, $${next + 1})` : 'true';
     const select = <More>(source: string, more = ''): Promise<(Position & More)[]> =>
-      rows(
+      adHocRows(
         db,
         `SELECT to_json(${time}) AS at, id::text AS key ${more} FROM ${source} ${this.newest(most)}`,
         [...this.parameters, ...position],
@@ -171,7 +171,7 @@ export class Listing {
     const { scanned, indexed } = this.match;
     const among = (rowCount: number, bound: string): string =>
       `(SELECT * FROM ${this.filtered} AND ${bound} ${this.newest(rowCount)}) ${table}`;
-    const { seen, hits } = await row<{ seen: number; hits: number }>(
+    const [{ seen, hits } = { seen: 0, hits: 0 }] = await adHocRows<{ seen: number; hits: number }>(
       db,
       `SELECT count(*)::integer AS seen, count(*) FILTER (WHERE ${scanned})::integer AS hits
        FROM ${among(SAMPLED, 'true')}`,

@@ -2,7 +2,7 @@ import type { Secrets, Settings } from '#contracts';
 import { holdsEpoch, type Ticket } from '#domain';
 import type { CommandClient } from '#queues';
 import type { Forge, Platforms } from '#sources';
-import { currentPause, TABLES, type Db } from '#store';
+import { byId, currentPause, TABLES, type Db } from '#store';
 import type { Jobs } from '#workspace';
 import type { Workspace } from '../../workspaces/workspaces.js';
 
@@ -22,7 +22,7 @@ export interface Kit {
 
 /** For outside writes, which no statement in Postgres can fence. */
 export async function requireEpoch({ db, ticket }: Kit): Promise<void> {
-  const current = await db.findOneByOrFail(TABLES.ticket, { id: ticket.id });
+  const current = await byId(db, TABLES.ticket, ticket.id);
   if (!holdsEpoch(current, ticket.epoch))
     throw new Error('This Executor no longer runs the Ticket.');
   if ((await currentPause(db))?.hard)

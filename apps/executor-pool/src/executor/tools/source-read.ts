@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { tool, type Tool } from '#agent';
 import { abridge, words } from '#contracts';
 import { trustOf } from '#domain';
-import { readSettings, TABLES, triggersQuoting } from '#store';
+import { byId, readSettings, TABLES, triggersQuoting } from '#store';
 import { fence, showConversation } from '../../session/fence.js';
 import { readCi } from './ci.js';
 import type { Kit } from './kit.js';
@@ -35,7 +35,7 @@ export function sourceReadTool(kit: Kit): Tool {
 async function readThread({ db, platforms, forge, ticket }: Kit, number?: number): Promise<string> {
   const thread = number
     ? await platforms.source(forge.source).readThread(ticket.repository, number)
-    : await db.findOneByOrFail(TABLES.thread, { id: ticket.threadId });
+    : await byId(db, TABLES.thread, ticket.threadId);
   if (!thread)
     throw new Error(`${ticket.repository} has no issue or pull request #${String(number)}.`);
   const conversation = await platforms.source(thread.source).readConversation(thread);

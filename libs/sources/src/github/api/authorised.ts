@@ -63,7 +63,8 @@ async function awaitTurn(
   const blockedMs = await limits.blockedMs(account);
   if (blockedMs > 0) throw new RateLimited(blockedMs);
   if (request.method === 'GET' || request.query?.startsWith('query')) return;
-  await sleep(await limits.reserveWrite(owner), null, { signal: request.request?.signal });
+  const waitMs = await limits.reserveWrite(owner);
+  if (waitMs > 0) await sleep(waitMs, null, { signal: request.request?.signal });
 }
 
 /** It is only a note: failing to take it must not make a write that arrived look failed. */

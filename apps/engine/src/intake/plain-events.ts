@@ -1,0 +1,97 @@
+import { Injectable } from '@nestjs/common';
+import { filter, hear, updateThread, type Change } from '#domain';
+import { scopeOf, type Reading, type Sighting } from '#sources';
+import { Batches, rows, settleEvents, triggersById, type StoredEvent } from '#store';
+import type { Transaction } from '../transactions/transaction.js';
+import { Transactions } from '../transactions/transactions.js';
+
+const MOST_TOGETHER = 100;
+
+interface Candidate extends Sighting {
+  event: StoredEvent;
+  listened: boolean;
+  /** The ids of the Triggers that it has, or seemed at first to have. */
+  ids: string[];
+}
+
+/**
+ * Settles many events in one transaction. It takes only the plain ones, which are most: new, on a
+ * Thread that no Ticket or Eval has ever had to do with, and referring to nothing else.
+ */
+@Injectable()
+export class PlainEvents {
+  /** One for each Source, which the audit log names as the actor. */
+  private readonly batches = new Map<string, Batches<Candidate, boolean>>();
+
+  constructor(private readonly transactions: Transactions) {}
+
+  /** False leaves the event to a transaction of its own. */
+  settle(
+    event: StoredEvent,
+    { thread, heard, openedBy }: Reading,
+    { listened, evident }: { listened: boolean; evident: Sighting | null },
+  ): Promise<boolean> {
+    const refers = heard.some(({ detail }) => detail.amends ?? detail.withdraws);
+    if (event.urgent || openedBy || refers) return Promise.resolve(false);
+    const ids = [...heard, ...(evident?.heard ?? [])].map(({ id }) => id);
+    return this.batchesOf(event.source).add({ event, thread, heard, listened, ids });
+  }
+
+  private batchesOf(actor: string): Batches<Candidate, boolean> {
+    const batches =
+      this.batches.get(actor) ??
+      new Batches(MOST_TOGETHER, (candidates: Candidate[]) =>
+        this.transactions.run({ actor, action: 'event' }, (tx) => settleAll(tx, candidates)),
+      );
+    this.batches.set(actor, batches);
+    return batches;
+  }
+}
+
+async function settleAll(tx: Transaction, candidates: Candidate[]): Promise<boolean[]> {
+  // First, so that a twin which fails meanwhile leaves no stand-in behind.
+  await rows(tx.db, `SELECT FROM events WHERE id = ANY ($1) ORDER BY id FOR NO KEY UPDATE`, [
+    candidates.map(({ event }) => event.id),
+  ]);
+  const threads = await tx.ensureThreads(candidates.map(({ thread }) => thread));
+  const involved = await rows<{ id: string }>(
+    tx.db,
+    `SELECT id FROM unnest($1::text[]) seen (id)
+     WHERE (SELECT true FROM subscriptions WHERE thread_id = seen.id LIMIT 1)
+        OR (SELECT true FROM evals WHERE thread_id = seen.id LIMIT 1)`,
+    [[...threads.keys()]],
+  );
+  for (const { id } of involved) threads.delete(id);
+  const stored = await triggersById(
+    tx.db,
+    candidates.flatMap(({ ids }) => ids),
+  );
+  const known = new Set(stored.map(({ id }) => id));
+  const [settings, context] = [await tx.settings(), await tx.context()];
+
+  const changes: Change[] = [];
+  const taken = candidates.map(({ thread: seen, heard, listened, ids }) => {
+    const locked = threads.get(seen.id);
+    if (!locked || ids.some((id) => known.has(id))) return false;
+    for (const id of ids) known.add(id);
+    const thread = updateThread(locked, seen);
+    threads.set(thread.id, thread);
+    const surroundings = {
+      tickets: [],
+      asked: null,
+      scopeOf: (name: Parameters<typeof scopeOf>[2]) => scopeOf(settings, thread, name),
+    };
+    changes.push(
+      ...(listened
+        ? hear({ thread, heard, tickets: [], binding: null, surroundings }, context)
+        : filter(thread, heard, tx.now)),
+    );
+    return true;
+  });
+  await tx.apply(changes);
+  await settleEvents(
+    tx.db,
+    candidates.flatMap(({ event }, index) => (taken[index] ? event.id : [])),
+  );
+  return taken;
+}
