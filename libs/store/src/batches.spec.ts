@@ -1,0 +1,29 @@
+import { expect, it } from 'vitest';
+import { Batches } from './batches.js';
+
+function doubling(most, failure) {
+  const runs = [];
+  const batches = new Batches(most, async (items) => {
+    runs.push(items);
+    if (items.includes(3) && failure) throw failure;
+    return items.map((item) => item * 2);
+  });
+  const add = (item) => batches.add(item).catch(({ message }) => message);
+  return { runs, results: Promise.all([1, 2, 3, 4, 5].map(add)) };
+}
+
+it('runs the first item at once, and those that came meanwhile together', async () => {
+  const { runs, results } = doubling(3);
+  expect(await results).toEqual([2, 4, 6, 8, 10]);
+  expect(runs).toEqual([[1], [2, 3, 4], [5]]);
+});
+
+it('lets a bad item fail alone', async () => {
+  expect(await doubling(3, new Error('Bad')).results).toEqual([2, 4, 'Bad', 8, 10]);
+});
+
+it('fails everything that waits in an outage, without trying each', async () => {
+  const { runs, results } = doubling(2, Object.assign(new Error('Down'), { code: 'ECONNREFUSED' }));
+  expect(await results).toEqual([2, 'Down', 'Down', 'Down', 'Down']);
+  expect(runs).toEqual([[1], [2, 3]]);
+});
