@@ -1,9 +1,10 @@
+import { foldTallies } from '#store';
 import { medianOfThree, now, percentile, times } from './figures.ts';
 import { REQUEST, withRig } from './rig.ts';
 import { chatter } from './webhooks.ts';
 
 const TRIGGERS = 1_000_000;
-const SAMPLES = 200;
+const SAMPLES = 60;
 
 const PATHS = {
   overview: '/overview',
@@ -14,17 +15,20 @@ const PATHS = {
   endedTickets: '/tickets?state=ended',
   openTickets: '/tickets?state=open',
   searchCommon: '/search?q=checkout',
+  searchUncommon: '/search?q=thumbnail',
   searchRare: '/search?q=sesquipedalian',
   searchChineseCommon: '/search?q=购物车',
+  searchChineseUncommon: '/search?q=缩略图',
   searchChineseRare: '/search?q=饕餮',
   searchNumber: '/search?q=%232000123',
 };
 
 const pick = (words, stride) =>
   `(ARRAY['${words.split(' ').join("', '")}'])[1 + n / ${stride} % ${words.split(' ').length}]`;
-/** One in four is Chinese. The rare words are in five of the oldest rows. */
+/** One in four is Chinese. The uncommon words are in one row of 490, and the rare ones in five rows. */
 const TEXT = `CASE
   WHEN n <= 50 AND n % 10 = 0 THEN 'A sesquipedalian 饕餮 ' || n
+  WHEN n % 490 = 0 THEN 'The thumbnail 缩略图 ' || n
   WHEN n % 4 = 0 THEN ${pick('购物车 登录页 订单列表 支付流程 商品目录 搜索框 设置页', 4)} || ${pick('加载很慢 显示空白 没有响应 排序错误 文字重叠', 28)} || '，编号 ' || n
   ELSE 'The ' || ${pick('checkout login catalogue basket invoice search profile', 1)} || ' page ' || ${pick('crashes flickers hangs overflows repeats', 7)} || ' on build ' || substr(md5(n::text), 1, 8) END`;
 
@@ -91,6 +95,7 @@ export function growth() {
     };
     const measureAt = async (from, to) => {
       await fill(cluster, from, to);
+      await foldTallies(cluster.stores.database.manager);
       for (const chore of ['VACUUM ANALYZE', 'CHECKPOINT']) await cluster.sql(chore);
       await p95s();
       return medianOfThree(p95s);
