@@ -90,23 +90,15 @@ it('works in each repository that is listened to, and filters the rest', async (
   expect(
     (await world.triggers()).filter(({ disposition }) => disposition !== 'evaluated'),
   ).toMatchObject([
-    { disposition: 'filtered', reason: expect.stringContaining('demo/attic') },
-    { disposition: 'rejected', reason: 'reviewer is not on the allowlist.' },
+    { disposition: 'filtered', reason: 'Nothing is listened to where it came from.' },
+    { disposition: 'rejected', reason: expect.stringMatching(/^reviewer is not on the allowlist/) },
   ]);
 });
 
 it('gives each close of an issue a Trigger of its own', async () => {
   const world = await startWorld();
-  const { webhooks } = world.github;
   const issue = await world.maintainer.opens('No mention.');
-  webhooks.held = [];
-  await world.maintainer.closes(issue);
-  const [close] = webhooks.held;
-  await webhooks.send(close);
-  await webhooks.send({
-    ...close,
-    body: close.body.replace(/"closed_at":"\d{4}/, '"closed_at":"2099'),
-  });
+  for (const move of ['closes', 'reopens', 'closes']) await world.maintainer[move](issue);
   await world.settled();
   expect((await world.triggers()).filter(({ kind }) => kind === 'closed')).toHaveLength(2);
 });
