@@ -2,7 +2,7 @@ FROM node:24-bookworm-slim AS build
 WORKDIR /opt/superagent
 COPY package.json package-lock.json .npmrc ./
 RUN npm ci --ignore-scripts --no-audit
-COPY tsconfig.base.json tsconfig.build.json ./
+COPY tsconfig.json tsconfig.base.json tsconfig.build.json ./
 COPY bin bin
 COPY prompts prompts
 COPY libs libs

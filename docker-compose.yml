@@ -34,6 +34,7 @@ x-service: &service
 services:
   postgres:
     image: postgres:17
+    command: [-c, max_connections=300]
     restart: unless-stopped
     environment:
       POSTGRES_USER: superagent

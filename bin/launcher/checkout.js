@@ -13,7 +13,7 @@ import { runStep } from './programs.js';
 const BUILDS = [
   {
     command: ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.build.json'],
-    configuration: ['tsconfig.base.json', 'tsconfig.build.json'],
+    configuration: ['tsconfig.json', 'tsconfig.base.json', 'tsconfig.build.json'],
     sources: /^(?!apps\/panel\/).*(?<!\.spec|\.fixtures)\.ts$/,
     outputs: ['dist/apps', 'dist/libs'],
     stamp: 'dist/.sources',

@@ -33,6 +33,11 @@ export function latency() {
     using floor = await startFloor(rig, await chatter(rig));
     const issue = await maintainer.opens(REQUEST);
     const ack = () => rig.timeUntil(ACKNOWLEDGED, () => maintainer.opens(REQUEST));
+    const commentAck = async () => {
+      const quiet = await maintainer.opens('Page 2 is empty.');
+      await rig.settled();
+      return rig.timeUntil(ACKNOWLEDGED, () => maintainer.comments(quiet, REQUEST));
+    };
     const followUp = () => rig.timeUntil('executor', () => maintainer.comments(issue, 'Go on.'));
     await rig.settled();
     await floor.perSecond(EVENTS);
@@ -45,6 +50,7 @@ export function latency() {
       const figures = {
         ackP50: percentile(acks, 0.5),
         ackP99: percentile(acks, 0.99),
+        commentAckP50: percentile(await times(15, commentAck), 0.5),
         followUpP50: percentile(await times(25, followUp), 0.5),
         handoverP50: percentile(await handovers(rig, 25), 0.5),
       };
@@ -76,7 +82,10 @@ async function handovers(rig, count) {
       .map((line) => JSON.parse(line))
       .filter(matches)
       .map(({ time }) => time);
-  const freed = logged('engine', ({ action }) => action === 'ticket.turn-ended').slice(-count - 1);
+  const freed = logged(
+    'engine',
+    ({ action, ticketId }) => ticketId && action === 'ticket.turn-ended',
+  ).slice(-count - 1);
   const started = logged('executor-pool', ({ msg }) => msg === 'An Executor is starting');
   return started.slice(-count).map((at, index) => at - freed[index]);
 }

@@ -22,6 +22,7 @@ it('wakes an Executor without waiting for GitHub, yet fetches before its first c
 
   world.github.faults.add('git', { status: 502, times: Infinity });
   expect(await wake()).toEqual(['Prefer tabs', true]);
+  expect(world.chats('executor').at(-1).news).toContain('could not fetch');
   world.github.faults.clear();
   expect(await wake()).toEqual(['Prefer tabs', true]);
 

@@ -27,3 +27,11 @@ it('fails everything that waits in an outage, without trying each', async () => 
   expect(await results).toEqual([2, 'Down', 'Down', 'Down', 'Down']);
   expect(runs).toEqual([[1], [2, 3]]);
 });
+
+it('goes on beside a batch that is stuck', async () => {
+  const batches = new Batches(3, (items) =>
+    items[0] === 1 ? new Promise(() => null) : Promise.resolve(items),
+  );
+  void batches.add(1);
+  expect(await batches.add(2)).toBe(2);
+});

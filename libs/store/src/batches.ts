@@ -1,5 +1,8 @@
 import { isStoreOutage } from './database.js';
 
+/** A batch can be stuck behind a lock, or on a connection to a server that has vanished. The next then goes beside it. */
+const PATIENCE_MS = 500;
+
 interface Waiting<Item, Result> extends PromiseWithResolvers<Result> {
   item: Item;
 }
@@ -27,7 +30,13 @@ export class Batches<Item, Result> {
 
   private async drain(): Promise<void> {
     this.running = true;
-    while (this.waiting.length > 0) await this.attempt(this.waiting.splice(0, this.most));
+    while (this.waiting.length > 0) {
+      const { promise: mayGoOn, resolve } = Promise.withResolvers<unknown>();
+      const patience = setTimeout(resolve, PATIENCE_MS);
+      void this.attempt(this.waiting.splice(0, this.most)).then(resolve);
+      await mayGoOn;
+      clearTimeout(patience);
+    }
     this.running = false;
   }
 

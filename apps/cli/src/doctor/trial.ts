@@ -61,7 +61,7 @@ export class Trial {
         home: join(root, 'home'),
         temp: join(root, 'temp'),
         mounts: [],
-        network: false,
+        network: this.sandbox.kind === 'sidecar',
       },
       {},
     );

@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
+import pLimit from 'p-limit';
 import { DataSource } from 'typeorm';
 import type { Settings } from '#contracts';
 import { filter, updateThread, type Heard } from '#domain';
 import { Logger } from '#service';
-import { Platforms, type Normalised, type Sighting } from '#sources';
+import { Platforms, type Normalised, type Reading, type Sighting } from '#sources';
 import {
   Batches,
   followedThreads,
@@ -20,10 +21,13 @@ import { PlainEvents } from './plain-events.js';
 import { applyReading, notYetRouted } from './reading.js';
 
 const MOST_READ = 64;
+/** GitHub allows an account only so many requests at once, from all of its processes. */
+const MOST_INQUIRIES = 16;
 
 /** Turns a stored event into Triggers. The platform is asked first; then one transaction a Thread does it all. */
 @Injectable()
 export class Intake {
+  private readonly inquiries = pLimit(MOST_INQUIRIES);
   private readonly reads = new Batches(MOST_READ, (ids: string[]) => this.read(ids));
 
   constructor(
@@ -60,7 +64,8 @@ export class Intake {
     const { listened, evident } = normalised;
     const cause = { actor: source, action: 'event' };
     const memory = new StoredSourceMemory(this.database.manager, source);
-    const readings = listened ? await normalised.complete(memory) : [];
+    const complete = (): Promise<Reading[]> => normalised.complete(memory);
+    const readings = listened ? await (event.urgent ? complete() : this.inquiries(complete)) : [];
     for (const { thread, heard } of readings)
       if (thread.kind === 'issue') await this.catchUpOnMerges(heard, cause);
 

@@ -6,6 +6,9 @@ import { AgentFailure } from '../executor/runtime.js';
 /** A signal ended it, as when the machine runs out of memory. That says nothing against the agent. */
 export class AgentKilled extends AgentFailure {}
 
+/** A shell gives 128 and the signal, of which there are 64. */
+const LAST_SIGNALLED = 192;
+
 export interface AgentCommand {
   directory: Directory;
   command: string;
@@ -71,7 +74,7 @@ export class AgentProcess implements AsyncDisposable {
 
   private exited(status: number): AgentFailure {
     if (status === 127) return this.failure('command was not found in the sandbox.');
-    return status > 128
+    return status > 128 && status <= LAST_SIGNALLED
       ? this.failure(`was killed by signal ${status - 128}.`, AgentKilled)
       : this.failure(`exited with status ${status}.`);
   }

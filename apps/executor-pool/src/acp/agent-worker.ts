@@ -2,6 +2,7 @@ import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Tool } from '#agent';
 import type { AgentSettings } from '#contracts';
+import type { Ticket } from '#domain';
 import { isStoreOutage } from '#store';
 import { Drain } from '../executor/drain.js';
 import type { Inbox } from '../executor/inbox.js';
@@ -24,8 +25,7 @@ const OUTAGE_PAUSE_MS = 1000;
 
 export interface AgentParts extends Omit<ProxyParts, 'signal' | 'fail'> {
   agent: AgentSettings;
-  /** The id of the Trigger that asked for the Ticket. */
-  request: string;
+  ticket: Ticket;
   workspace: Workspace;
   instructions: string;
   /** The host's. The agent has its own shell and file tools. */
@@ -73,7 +73,7 @@ export class AgentWorker implements Runtime {
   }
 
   private async run(cancelled: AbortSignal): Promise<string> {
-    const { agent, request, workspace, tools, secrets, inbox, openSession, handsOver } = this.parts;
+    const { agent, ticket, workspace, tools, secrets, inbox, openSession, handsOver } = this.parts;
     await workspace.catchUp?.done(cancelled);
     const session = await openSession();
     const ending = new AbortController();
@@ -93,10 +93,11 @@ export class AgentWorker implements Runtime {
     });
 
     try {
-      const earlier = await readBookmark(this.bookmarkFile, request);
+      const earlier = await readBookmark(this.bookmarkFile, ticket);
       const opened = await connection.open(earlier?.sessionId);
-      const start = { request, sessionId: connection.sessionId, instructions: '', given: 0 };
-      let bookmark = opened === 'loaded' && earlier ? earlier : start;
+      const { instructions = '', given = 0 } = (opened === 'loaded' && earlier) || {};
+      const { triggerId: request, epoch } = ticket;
+      let bookmark = { request, epoch, sessionId: connection.sessionId, instructions, given };
       for (;;) {
         const turn = await this.turn({ connection, session, signal, fail }, bookmark);
         bookmark = turn.bookmark;
@@ -138,14 +139,16 @@ export class AgentWorker implements Runtime {
       },
     });
     try {
-      await connection.prompt(blocks, (update) => {
+      const stopReason = await connection.prompt(blocks, (update) => {
         recorder.add(update);
         if (recorder.isActing) this.drain.act();
         else this.drain.rest();
       });
       signal.throwIfAborted();
-      return { lastWords: recorder.end(), bookmark };
+      const cutShort = stopReason === 'end_turn' ? '' : `The agent stopped: ${stopReason}. `;
+      return { lastWords: cutShort + recorder.end(), bookmark };
     } finally {
+      recorder.closeCalls();
       await stored;
     }
   }

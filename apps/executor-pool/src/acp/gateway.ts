@@ -34,8 +34,11 @@ export class Gateway implements AsyncDisposable {
       if (!isToken(String(key ?? authorization?.replace(/^Bearer /i, '')), gateway.token))
         return void response.writeHead(401).end();
       if (!handler) return void response.writeHead(404).end();
-      gateway.open += 1;
-      response.once('close', () => (gateway.open -= 1));
+      // An MCP client may listen for as long as it lives, and is not waiting for that.
+      if (request.method === 'POST' && request.headers['mcp-method'] !== 'subscriptions/listen') {
+        gateway.open += 1;
+        response.once('close', () => (gateway.open -= 1));
+      }
       void handler(request, response);
     });
     await once(gateway.server.listen(0, '127.0.0.1'), 'listening');

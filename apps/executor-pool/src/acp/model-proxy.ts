@@ -45,17 +45,22 @@ export class ModelProxy {
     const body = requestBody.safeParse(await request.json().catch(() => null)).data;
     if (new URL(request.url).pathname !== `/model${endpoint}` || !body)
       return refusal(404, `Only JSON that is posted to ${endpoint} is passed on.`);
+    // An agent that gives up on a held call makes another, and both must not be sent.
+    const waiting = AbortSignal.any([signal, request.signal]);
     try {
       // The call before this one may be what spends the budget.
       await this.counted();
-      await meter.admit(signal);
-      const reply = await this.send({ body: secrets.redact(body), headers: request.headers });
+      await meter.admit(waiting);
+      const reply = await this.send(
+        { body: secrets.redact(body), headers: request.headers },
+        waiting,
+      );
       if (!reply.ok) return refusal(reply.status, secrets.redact(await reply.text()));
       this.count(reply.clone());
       const headers = { 'content-type': reply.headers.get('content-type') ?? '' };
       return new Response(reply.body, { headers });
     } catch (error) {
-      fail(error);
+      if (!waiting.aborted) fail(error);
       return refusal(400, 'The host has ended this turn.');
     }
   };
@@ -64,9 +69,13 @@ export class ModelProxy {
     await Promise.all(this.counting);
   }
 
-  private async send(request: Parameters<typeof relay>[1]): Promise<Response> {
+  private async send(
+    request: Parameters<typeof relay>[1],
+    waiting: AbortSignal,
+  ): Promise<Response> {
     const { model, providers, probeSeconds, signal } = this.parts;
     for (;;) {
+      waiting.throwIfAborted();
       const reply = await relay(model, request, signal).catch((error: unknown) => {
         signal.throwIfAborted();
         return new Response(messageOf(error), { status: 502 });
@@ -74,7 +83,7 @@ export class ModelProxy {
       if (!MAY_BE_OUTAGE.test(String(reply.status)) || !(await providers.isDown(model)))
         return reply;
       await reply.body?.cancel();
-      await providers.untilBack(model, probeSeconds, signal);
+      await providers.untilBack(model, probeSeconds, waiting);
     }
   }
 

@@ -5,7 +5,7 @@ import { abridge, type EntryOf, type HistoryEntry } from '#contracts';
 import { NO_USAGE } from './model-proxy.js';
 
 const LONGEST_RESULT = 30_000;
-const NO_RESULT = 'The turn ended before this call did.';
+const NO_RESULT = 'The turn ended before this call did, and its outcome is unknown.';
 const callArguments = z.record(z.string(), z.json()).catch({});
 
 type Part = EntryOf<'model'>['parts'][number];
@@ -52,11 +52,16 @@ export class Recorder {
     }
   }
 
-  /** Gives the last words. Even a silent turn writes a reply, which is how its Inputs count as answered. */
-  end(): string {
+  /** Also writes the finished calls that were waiting behind an unfinished one. */
+  closeCalls(): void {
     for (const { call } of this.steps.filter((step) => !hasEnded(step.call)))
       Object.assign(call, { status: 'failed', rawOutput: NO_RESULT, content: [] });
     this.flush();
+  }
+
+  /** Gives the last words. Even a silent turn writes a reply, which is how its Inputs count as answered. */
+  end(): string {
+    this.closeCalls();
     const words = this.said.flatMap(({ type, text }) => (type === 'text' ? text : [])).join('');
     this.reply(words ? this.said : [...this.said, { type: 'text', text: '(The turn ended.)' }]);
     return words;

@@ -14,6 +14,7 @@ import {
   TABLES,
 } from '#store';
 import { Budgets } from '../session/budgets.js';
+import { prompt } from '../session/prompts.js';
 import { Providers } from '../session/providers.js';
 import type { Meter, Session } from '../session/session.js';
 import { Sessions } from '../session/sessions.js';
@@ -87,7 +88,7 @@ export class Launcher {
     const worker = agent
       ? new (await import('../acp/agent-worker.js')).AgentWorker({
           ...parts,
-          ...{ agent, workspace, secrets, meter, request: ticket.triggerId },
+          ...{ agent, workspace, secrets, meter, ticket },
           probeSeconds: settings.providerProbeSeconds,
           tools: hostTools(kit).map(patient),
           openSession: load(UNMETERED),
@@ -100,6 +101,7 @@ export class Launcher {
           ),
           openSession: load(meter),
         });
+    workspace.catchUp?.once('failed', () => worker.notes.push(prompt('notes/not-fetched')));
     return new Executor(worker, jobs, inbox, workspace, settings.checkpointSeconds);
   }
 

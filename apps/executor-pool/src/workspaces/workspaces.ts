@@ -117,19 +117,16 @@ export class Workspaces {
     const catchUp = new CatchUp(async (leaving) => {
       const signal = AbortSignal.any([leaving, timeout]);
       const forge = this.platforms.forge(ticket.repository);
-      try {
-        await place.checkout.unlock(signal);
-        await place.checkout.fetch(signal);
-        const { defaultBranch } = await forge.repository(ticket.repository);
-        const origin = this.origins.of(ticket.repository);
-        const guidance = await guidanceOf(forge, origin, targetOf(state, defaultBranch), signal);
-        Object.assign(recollection, guidance, { defaultBranch });
-      } catch (error) {
-        if (leaving.aborted) return;
-        // A push still sees what it missed, and the next launch does not go on without a fetch.
-        this.recollections.delete(ticket.id);
-        this.log.warn({ error, ticketId: ticket.id }, 'A directory could not be fetched into');
-      }
+      await place.checkout.unlock(signal);
+      await place.checkout.fetch(signal);
+      const { defaultBranch } = await forge.repository(ticket.repository);
+      const origin = this.origins.of(ticket.repository);
+      const guidance = await guidanceOf(forge, origin, targetOf(state, defaultBranch), signal);
+      Object.assign(recollection, guidance, { defaultBranch });
+    }).once('failed', (error) => {
+      // The next launch then does not go on without a fetch.
+      this.recollections.delete(ticket.id);
+      this.log.warn({ error, ticketId: ticket.id }, 'A directory could not be fetched into');
     });
     const { agentsFile, template } = last;
     return { ...place, agentsFile, template, preparation, catchUp };

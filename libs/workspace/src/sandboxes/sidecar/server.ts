@@ -38,6 +38,11 @@ function attend(socket: WebSocket): void {
   const stdin = new PassThrough();
   for (const event of ['drain', 'close']) stdin.on(event, () => socket.resume());
   for (const event of ['close', 'error']) socket.on(event, () => killed.abort());
+  // While a command is not reading its input, only a write can find that the host has gone.
+  const probing = setInterval(() => {
+    if (socket.isPaused) socket.ping(undefined, false, (error?: Error) => error && killed.abort());
+  }, 1000);
+  killed.signal.addEventListener('abort', () => clearInterval(probing));
 
   const send = (message: Buffer): Promise<void> =>
     new Promise((resolve) => socket.send(message, () => resolve()));
