@@ -164,6 +164,9 @@ it.each([
 it('still owes an answer to a message whose turn failed, and spends no retry of a launch on a rate limit', async () => {
   const world = await startWorld();
   await world.works(report('waiting'));
+  // Where it last ran, it would wake without asking GitHub anything.
+  await world.stop('executor-pool');
+  await world.start('executor-pool');
   const limited = { status: 429, headers: { 'retry-after': '0.05' }, times: 6 };
   const route = 'GET /repos/{owner}/{repo}';
   world.github.faults.add(route, { status: 502, times: 4 });

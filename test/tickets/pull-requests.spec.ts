@@ -110,7 +110,9 @@ it("never discards a commit that a person pushed to the agent's branch", async (
 
 it("binds a person's pull request from the Ticket's branch, replays its Thread, and binds no outsider's", async () => {
   const world = await startWorld();
-  const { webhooks } = world.github;
+  const number = await world.opensPull('reviewer', 'mine/fix-pagination-1');
+  await world.maintainer.comments(number, 'Said before it was bound.');
+  await world.settled();
   world.scripts.executor = () => report('waiting');
   await world.maintainer.opens(REQUEST);
   await world.settled();
@@ -119,14 +121,8 @@ it("binds a person's pull request from the Ticket's branch, replays its Thread, 
   await world.opensPull('reviewer', 'fix-pagination-1/other');
   await world.settled();
 
-  webhooks.held = [];
-  const number = await world.opensPull('reviewer', 'mine/fix-pagination-1');
-  const [opened] = webhooks.held;
-  webhooks.held = null;
-  await world.maintainer.comments(number, 'Said before it was bound.');
-  await world.settled();
   expect((await world.ticket()).pullRequests).toEqual([]);
-  await webhooks.send(opened);
+  await world.reviewer.edits(number, 'Any news of it has it read afresh.');
   await world.settled();
 
   expect((await world.ticket()).pullRequests).toMatchObject([{ number, tie: 'opened' }]);
