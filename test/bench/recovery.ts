@@ -1,10 +1,11 @@
 // Times the drills on real processes with the default lease, sweep and backoff. Exits 1 if a limit is missed.
+// An argument says how many times to do each drill but the burst.
 import { Cluster } from '../chaos/cluster/cluster.ts';
 import { addReplica, burst, killMidEdit, restore, stopMidEdit } from '../recovery/drills.ts';
 import { startStage } from '../recovery/stage.ts';
 import { show } from './show.ts';
 
-const RUNS = 3;
+const RUNS = Number(process.argv[2] ?? 3);
 const EVENTS = 5000;
 
 const cluster = new Cluster();
