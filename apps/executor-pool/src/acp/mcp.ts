@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { AgentCapabilities, McpServer as McpAddress } from '@agentclientprotocol/sdk';
-import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
+import { createMcpHandler, McpServer, type CallToolResult } from '@modelcontextprotocol/server';
 import type { Tool } from '#agent';
 import { messageOf, type Secrets } from '#contracts';
 import type { Gateway, Route } from './gateway.js';
@@ -27,11 +27,10 @@ export function mcpRoute(tools: Tool[], secrets: Secrets, signal: AbortSignal): 
     if (typeof result === 'string') return result;
     return result.endsTurn ? `${result.text} End your turn now.` : result.text;
   };
-  const said = (text: string, isError = false) =>
-    ({
-      content: [{ type: 'text' as const, text: secrets.redact(text) }],
-      isError,
-    }) satisfies object;
+  const said = (text: string, isError = false): CallToolResult => ({
+    content: [{ type: 'text', text: secrets.redact(text) }],
+    isError,
+  });
 
   const handler = createMcpHandler(() => {
     const server = new McpServer({ name: NAME, version: '1' });

@@ -42,12 +42,15 @@ export class Recorder {
   add(update: SessionUpdate): void {
     switch (update.sessionUpdate) {
       case 'agent_message_chunk':
-        return this.say('text', update.content);
+        this.say('text', update.content);
+        break;
       case 'agent_thought_chunk':
-        return this.say('thinking', update.content);
+        this.say('thinking', update.content);
+        break;
       case 'tool_call':
       case 'tool_call_update':
-        return this.updateCall(update);
+        this.updateCall(update);
+        break;
       default:
     }
   }

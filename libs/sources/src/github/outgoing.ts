@@ -102,7 +102,8 @@ async function postComment(
     ...post,
     request: { signal, redirect: 'manual' },
   });
-  if (posted.status < 300) return posted.data.html_url;
+  const status: number = posted.status;
+  if (status < 300) return posted.data.html_url;
   // Follows a renamed repository, but not an issue into another one.
   await readItem(repo, number);
   return (await client.issues.createComment({ ...post, request: { signal } })).data.html_url;

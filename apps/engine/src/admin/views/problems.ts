@@ -1,5 +1,5 @@
 import type { overviewView, Settings, sourceView } from '#contracts';
-import { reached, WARNING_SHARE } from '#domain';
+import { reached, WARNING_SHARE, type EffectKind } from '#domain';
 import {
   failingEffectKinds,
   firstWaiters,
@@ -17,14 +17,22 @@ type Problem = View<typeof overviewView>['problems'][number];
 /** Long enough for a replica to restart. */
 const NO_REPLICA_SECONDS = 30;
 
+const NEED_A_MODEL: EffectKind[] = ['assessment', 'relay', 'notice'];
+
 /** Problems are worked out from what is stored, so each shows once and goes when its cause does. */
 export async function problems(
   db: Db,
   settings: Settings,
   sources: View<typeof sourceView>[],
 ): Promise<Problem[]> {
+  const outages = await modelOutages(db);
+  const budgets = await budgetProblems(db, settings);
+  const modelWaits = outages.length > 0 || budgets.some(({ severity }) => severity === 'problem');
+  const failing = (await failingEffectKinds(db)).filter(
+    ({ kind }) => !(modelWaits && NEED_A_MODEL.includes(kind)),
+  );
   return [
-    ...(await modelOutages(db)).map(({ model, error }) =>
+    ...outages.map(({ model, error }) =>
       problem(
         'model',
         `${model} is unavailable. Work waits, and goes on when it is back: ${error}`,
@@ -33,10 +41,10 @@ export async function problems(
     ...sources.flatMap(({ name, error }) =>
       error ? [problem('source', `${name} cannot be read: ${error}`)] : [],
     ),
-    ...(await failingEffectKinds(db)).map(({ kind, error }) =>
+    ...failing.map(({ kind, error }) =>
       problem('effect', `Every ${kind} is failing, and is being tried again: ${error}`),
     ),
-    ...(await budgetProblems(db, settings)),
+    ...budgets,
     ...(await replicaProblems(db, settings)),
   ];
 }

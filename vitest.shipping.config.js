@@ -1,5 +1,5 @@
 import { defineConfig } from 'vitest/config';
-import everyday from '../../vitest.config.js';
+import everyday from './vitest.config.js';
 
 /** These install programs and build the project afresh, which is too slow for `npm test`. */
 export default defineConfig({
