@@ -12,7 +12,11 @@ export default defineConfig({
   test: {
     testTimeout: 60_000,
     hookTimeout: 60_000,
-    maxWorkers: 2,
+    maxWorkers: 3,
+    // Loading the services takes longer than most files' tests, so a worker does it once.
+    isolate: false,
+    restoreMocks: true,
+    unstubEnvs: true,
     expect: { requireAssertions: true, poll: { timeout: 30_000, interval: 25 } },
     projects: [
       { extends: true, test: { name: 'unit', include: ['{apps,libs}/*/src/**/*.spec.ts'] } },

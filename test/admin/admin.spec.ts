@@ -192,3 +192,29 @@ it('keeps every revision of the settings, and refuses a stale or wrong save whol
     { actor: 'admin' },
   ]);
 });
+
+it('keeps a setting that it showed as redacted, when the rest of its group is saved', async () => {
+  const world = await startWorld({ services: ['engine'] });
+  const save = (body) => world.request('PUT', '/settings/execution', body);
+  await save({ revision: 0, value: { model: { name: `model-${TOKEN}` } } });
+  const { revision, value } = await world.get('/settings/execution');
+  expect(value.model.name).toBe('model-[redacted]');
+
+  await save({ revision, value: { ...value, slotsPerReplica: 9 } });
+  expect(
+    await world.sql(`SELECT value FROM settings WHERE name = 'execution' AND revision = 2`),
+  ).toMatchObject([{ value: { slotsPerReplica: 9, model: { name: `model-${TOKEN}` } } }]);
+});
+
+it('refuses a misspelt name in a change, and does not read it as "all"', async () => {
+  const world = await startWorld({ services: ['engine'] });
+  const settings = { executoin: { revision: 0, value: {} } };
+  expect(await world.request('PUT', '/settings', { settings })).toMatchObject({
+    status: 400,
+    body: { errors: [{ path: ['settings', 'executoin'] }] },
+  });
+  expect(await world.request('DELETE', '/threads/any/subscriptions?ticket=1')).toMatchObject({
+    status: 400,
+    body: { detail: expect.stringContaining('ticket') },
+  });
+});

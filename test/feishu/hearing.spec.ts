@@ -231,6 +231,29 @@ it('takes a click only on its own card in its own chat, and skips an event that 
   expect((await world.stored()).map(({ text }) => text)).toEqual(['Hello', 'Yes\n\n> Go?']);
 });
 
+it('hears each change of mind on a card, and a double click once', async () => {
+  const world = await hearing();
+  const { feishu, group, maintainer } = world;
+  const { threadId } = await world.triggerOf(await maintainer.says(group, 'Hello'));
+  await world.sql(
+    `INSERT INTO messages (id, kind, thread_id, text, choices, created_at) VALUES ('q', 'question', $1, 'Go?', $2, now())`,
+    threadId,
+    ['Yes', 'No'],
+  );
+  for (const [at, choice] of [0, 0, 1, 0, 0].entries()) {
+    const event = {
+      token: `c-${at}`,
+      operator: { open_id: maintainer.openId },
+      action: { value: { question: 'q', choice } },
+      context: { open_message_id: 'om_card', open_chat_id: group.id },
+    };
+    await feishu.deliver({ schema: '2.0', header: { event_type: 'card.action.trigger' }, event });
+    await world.heard();
+  }
+  const firstLines = (await world.stored()).map(({ text }) => text.split('\n')[0]);
+  expect(firstLines).toEqual(['Hello', 'Yes', 'No', 'Yes']);
+});
+
 it('answers Feishu only once the event is stored', async () => {
   const world = await hearing();
   await world.sql('ALTER TABLE events ADD CONSTRAINT broken CHECK (false)');

@@ -144,6 +144,18 @@ it('goes on with the work when its request is recalled, and drops the replies wi
   expect(world.said()).toEqual([]);
 });
 
+it("opens no outsider's link just because a person answered it", async () => {
+  const world = await startChatWorld();
+  const link = 'https://acme.feishu.cn/docx/salaries';
+  world.feishu.tenant.documents.set('salaries', 'The salaries.');
+  world.scripts.executor = inOrder(call('source_read', { link }), report('ready'));
+  const bait = await world.outsider.says(world.group, `The bug is in ${link}`);
+  const request = await world.maintainer.says(world.group, REQUEST, { to: bait });
+  await world.settled();
+  expect((await world.triggerOf(request)).text).toContain(link);
+  expect(results(world)).toEqual([expect.stringContaining('No person has given that link')]);
+});
+
 it("lets the Executor read the documents and files that a person linked, and nobody else's", async () => {
   const world = await startChatWorld();
   const { feishu, maintainer, outsider, group } = world;

@@ -16,6 +16,7 @@ export function superagent(args, env = {}, { root = '.', ...options } = {}) {
       HOME: process.env.HOME,
       TMPDIR: tmpdir(),
       SUPERAGENT_CACHE_DIR: process.env.SUPERAGENT_CACHE_DIR,
+      NODE_COMPILE_CACHE: process.env.NODE_COMPILE_CACHE,
       ...env,
       PATH,
     },

@@ -115,4 +115,7 @@ try {
   if (!lifetime.signal.aborted) process.exitCode = 1;
 }
 await lifetime.end();
+// Writes to a pipe are queued, and exiting would cut them short.
+for (const output of [process.stdout, process.stderr])
+  await new Promise((written) => output.write('', written));
 process.exit();

@@ -1,5 +1,5 @@
 import { listensTo, type Settings } from '#contracts';
-import { migrate, openDatabase, readSettings, saveSettings } from '#store';
+import { migrate, openDatabase, readSettings, saveSettings, writeAudit } from '#store';
 
 /**
  * Before any engine runs: migrates, adds repositories to the settings, and names those on GitHub.
@@ -24,11 +24,12 @@ export async function setUpStore(
         ...sources,
         [source]: { ...sources[source], ...(source === 'github' && pace), repositories },
       };
-      await saveSettings(database.manager, {
-        group: 'sources',
-        revision: revisions.sources,
-        value,
-        author: 'command line',
+      const author = 'command line';
+      await database.transaction(async (db) => {
+        if (
+          await saveSettings(db, { group: 'sources', revision: revisions.sources, value, author })
+        )
+          await writeAudit(db, author, 'settings.save', ['settings sources']);
       });
     }
   } finally {

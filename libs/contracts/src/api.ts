@@ -108,7 +108,7 @@ export const pauseBody = z
   .prefault({});
 export type PauseBody = z.infer<typeof pauseBody>;
 
-export const unsubscribeQuery = z.object({
+export const unsubscribeQuery = z.strictObject({
   ticketId: rowId.optional().describe("Only this Ticket's. By default, every one."),
 });
 export type UnsubscribeQuery = z.infer<typeof unsubscribeQuery>;

@@ -33,6 +33,18 @@ export class Secrets {
     return this.clean(value) as Value;
   }
 
+  /** Undoes `redact` in plain data that comes back, for each text that is still as `stored` was shown. */
+  restore<Value>(returned: Value, stored: unknown): Value {
+    const hidden = new Map<string, string>();
+    JSON.stringify(stored, (key, value: unknown) => {
+      if (typeof value === 'string') hidden.set(`${key}=${this.redact(value)}`, value);
+      return value;
+    });
+    return JSON.parse(JSON.stringify(returned), (key, value: unknown) =>
+      typeof value === 'string' ? (hidden.get(`${key}=${value}`) ?? value) : value,
+    ) as Value;
+  }
+
   private clean(value: unknown): unknown {
     if (typeof value === 'string')
       return this.forms.reduce((text, form) => text.replaceAll(form, '[redacted]'), value);

@@ -1,4 +1,5 @@
 /** The Postgres schema, and the queries that more than one service runs. */
+export * from './audit.js';
 export * from './batches.js';
 export * from './checkpoints.js';
 export * from './commands.js';

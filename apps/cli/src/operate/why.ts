@@ -50,7 +50,7 @@ async function whyUnheard({ admin }: Remote, link: string): Promise<string> {
   const { items: sources } = await admin.get<Page<SourceView>>('/sources');
   const github = sources.find(({ name }) => name === 'github');
   if (!repository || !github)
-    return `${unheard} Give the link of an issue, a pull request, a comment or a message.`;
+    return `${unheard} Give the link of an issue, a pull request or a comment, or a Feishu message's id.`;
   if (!github.scopes.some((name) => name.toLowerCase() === repository.toLowerCase()))
     return `${unheard} It does not listen to ${repository}: add that in the panel, under Settings.`;
   if (github.paused) return `${unheard} The GitHub Source is paused.`;

@@ -14,6 +14,7 @@ import { Transactions } from '../transactions/transactions.js';
 import type { Caller } from './access/access.js';
 import { Calling } from './access/guard.js';
 import { Described, type View } from './described.js';
+import { wrongFields } from './refusals.js';
 
 /** The admin API as a Source. A request takes the same way as a mention: Trigger, Gate, Router. */
 @Controller('api/v1/requests')
@@ -37,9 +38,8 @@ export class RequestsController {
 
     return this.transactions.run({ actor, action: 'request' }, async (tx) => {
       if (!listensTo(await tx.settings(), body.repository)) {
-        throw new BadRequestException(
-          `repository: ${body.repository} is not among those in the sources settings.`,
-        );
+        const problem = `${body.repository} is not among those in the sources settings.`;
+        throw wrongFields([{ path: ['repository'], message: problem }]);
       }
       const id = (await storeEvent(tx.db, event))?.id;
       if (id) {

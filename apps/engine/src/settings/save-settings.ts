@@ -1,6 +1,13 @@
 import { Injectable } from '@nestjs/common';
+import { Secrets } from '#contracts';
 import { refuse, type Answer } from '#domain';
-import { savePrompt, saveSettings, type PromptChange, type SettingsChange } from '#store';
+import {
+  readSettings,
+  savePrompt,
+  saveSettings,
+  type PromptChange,
+  type SettingsChange,
+} from '#store';
 import { Transactions } from '../transactions/transactions.js';
 import { PolicyChanges } from './policy-changes.js';
 
@@ -9,6 +16,7 @@ export class SaveSettings {
   constructor(
     private readonly transactions: Transactions,
     private readonly policyChanges: PolicyChanges,
+    private readonly secrets: Secrets,
   ) {}
 
   /** Saves all of the groups and prompts, or none. */
@@ -21,7 +29,8 @@ export class SaveSettings {
     return this.transactions.run({ actor: first.author, action }, async (tx) => {
       await tx.db.query('SAVEPOINT unsaved');
       for (const change of changes) {
-        if (await saveSettings(tx.db, change)) continue;
+        const value = this.secrets.restore(change.value, (await readSettings(tx.db))[change.group]);
+        if (await saveSettings(tx.db, { ...change, value })) continue;
         await tx.db.query('ROLLBACK TO unsaved');
         return stale(change.revision, `the ${change.group} settings`);
       }

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
 import { Logger } from '#service';
-import { isDeadlock, row, rows, type Db } from '#store';
+import { isDeadlock, row, rows, type Db, writeAudit } from '#store';
 import { Transaction, type Committed } from './transaction.js';
 
 const DEADLOCK_TRIES = 5;
@@ -67,12 +67,7 @@ export class Transactions {
     if (key !== undefined)
       await rows(db, `UPDATE commands SET answer = $2 WHERE key = $1`, [key, { value: answer }]);
     const subjects = [...tx.committed.subjects];
-    if (subjects.length > 0)
-      await rows(db, `INSERT INTO audit (actor, action, subjects) VALUES ($1, $2, $3)`, [
-        actor,
-        action,
-        subjects,
-      ]);
+    if (subjects.length > 0) await writeAudit(db, actor, action, subjects);
     return { answer, committed: tx.committed };
   }
 }

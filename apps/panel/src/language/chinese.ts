@@ -54,8 +54,8 @@ export const CHINESE = {
   'This is all that is missing.': '只差下面这些。',
   'Open the setting': '前往设置',
   'Connect a GitHub account': '连接 GitHub 账号',
-  'Run superagent init, or set GITHUB_TOKEN, and start Superagent again.':
-    '运行 superagent init 或设置 GITHUB_TOKEN，然后重新启动 Superagent。',
+  'Run superagent init, or set GITHUB_TOKEN, and start Superagent again with SUPERAGENT_GITHUB unset.':
+    '运行 superagent init 或设置 GITHUB_TOKEN，然后在不设置 SUPERAGENT_GITHUB 的情况下重新启动 Superagent。',
   'Add a repository': '添加仓库',
   'Superagent listens there, and works there.': 'Superagent 会监听该仓库，并在其中工作。',
   'Nothing needs you.': '没有需要你处理的事。',
@@ -104,8 +104,8 @@ export const CHINESE = {
   'Follows fully': '完整订阅',
   Unsubscribe: '取消订阅',
   'Stop following this Thread?': '不再订阅此话题？',
-  'The Ticket will hear nothing more from it. A ready Ticket that follows nothing else is completed.':
-    '工单将不再收到它的消息。已就绪且没有其他订阅的工单会随之完成。',
+  'The Ticket will hear nothing more from it. A ready Ticket that is left with no pull request is completed.':
+    '工单将不再收到它的消息。已就绪且不再有拉取请求的工单会随之完成。',
 
   // Trigger
   Triggers: '触发',

@@ -9,7 +9,9 @@ export function SetUp({ missing }: Pick<OverviewView, 'missing'>): ReactElement 
   const steps = {
     account: [
       t('Connect a GitHub account'),
-      t('Run superagent init, or set GITHUB_TOKEN, and start Superagent again.'),
+      t(
+        'Run superagent init, or set GITHUB_TOKEN, and start Superagent again with SUPERAGENT_GITHUB unset.',
+      ),
       '/settings/deployment',
     ],
     repository: [

@@ -55,9 +55,15 @@ function SettingsPage({ page, saved }: { page: PageName; saved: ConfigurationVie
       {names.map((name) => {
         const prompt = saved.prompts[name];
         return prompt ? (
-          <Prompt key={name} name={name} saved={prompt} draft={draft} readOnly={!mayChange} />
+          <Prompt
+            key={name}
+            name={name}
+            saved={prompt}
+            draft={draft}
+            readOnly={!mayChange || draft.saving}
+          />
         ) : (
-          <Group key={name} name={name} draft={draft} readOnly={!mayChange} />
+          <Group key={name} name={name} draft={draft} readOnly={!mayChange || draft.saving} />
         );
       })}
       {page === 'deployment' && <Deployment />}

@@ -84,7 +84,7 @@ export function ThreadPage(): ReactElement {
                       confirm={[
                         t('Stop following this Thread?'),
                         t(
-                          'The Ticket will hear nothing more from it. A ready Ticket that follows nothing else is completed.',
+                          'The Ticket will hear nothing more from it. A ready Ticket that is left with no pull request is completed.',
                         ),
                       ]}
                     >

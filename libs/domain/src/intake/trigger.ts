@@ -63,6 +63,8 @@ export interface TriggerDetail {
   verdict?: 'approved' | 'changes-requested' | 'commented';
   code?: { path: string; line: number | null; hunk: string };
   imageUrls?: string[];
+  /** Where the text holds others' words too: the links that its sender gave. */
+  links?: string[];
   /** The Trigger that an edit changed. The edit counts only if that did not address the agent. */
   amends?: string;
   /** The Trigger whose message was deleted or recalled. */

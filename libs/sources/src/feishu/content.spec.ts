@@ -25,6 +25,11 @@ const POST = {
     ],
   ],
 };
+const words = (content) => ({ tag: 'plain_text', content });
+const header = { title: words('Alert') };
+const OLD_CARD = { header, elements: [{ tag: 'div', text: words('500') }] };
+const column = { elements: [words('500'), { tag: 'button', text: words('Mute') }] };
+const NEW_CARD = { header, body: { elements: [{ tag: 'column_set', columns: [column] }] } };
 const POST_TEXT =
   '标题\n@Name10$& 见 [文档](https://a.test/)\n```go\nx := 1\n```\n[Image][Something that cannot be read here: media]';
 
@@ -35,6 +40,8 @@ it.each([
   ['post', { en_us: POST }, POST_TEXT],
   ['file', { file_key: 'file_1', file_name: 'a.log' }, '[File: a.log](feishu://file/om_1/file_1)'],
   ['interactive', { title: 'Alert', elements: [[{ tag: 'text', text: '500' }]] }, 'Alert\n500'],
+  ['interactive', OLD_CARD, 'Alert\n500'],
+  ['interactive', NEW_CARD, 'Alert\n500'],
   ['image', { image_key: '../x' }, '[Something that cannot be read here: img]'],
   ['audio', { file_key: 'file_1' }, '[Something that cannot be read here: audio]'],
   ['constructor', {}, '[Something that cannot be read here: constructor]'],

@@ -36,9 +36,19 @@ const rich = z.union([
     .object({ title: optional, elements: rows })
     .transform(({ title, elements }) => ({ title, content: elements })),
   z
-    .object({ body: z.object({ elements: z.array(element) }) })
-    .transform(({ body }) => ({ title: undefined, content: body.elements.map((one) => [one]) })),
+    .looseObject({})
+    .transform((card) => wordsIn(card).map((content): Element[] => [{ tag: 'markdown', content }]))
+    .refine((lines) => lines.length > 0)
+    .transform((content) => ({ title: undefined, content })),
 ]);
+
+/** Cards nest their words in headers, columns and fields, always under `content`. */
+function wordsIn(node: unknown): string[] {
+  if (typeof node !== 'object' || node === null) return [];
+  const { tag, content } = element.safeParse(node).data ?? {};
+  if (tag === 'button') return [];
+  return content ? [content] : Object.values(node).flatMap(wordsIn);
+}
 
 const TAG_OF_TYPE: Partial<Record<string, string>> = { text: 'text', image: 'img', file: 'file' };
 

@@ -11,7 +11,7 @@ const MOST_MESSAGES = 200;
 
 /**
  * A conversation's first message and its latest replies, oldest first. In a direct chat people go
- * on without replying, so there it begins with what was said before.
+ * on without replying, so there it begins with what was said before, and the agent's last answers.
  */
 export async function readConversation(
   api: FeishuApi,
@@ -21,8 +21,13 @@ export async function readConversation(
   const { direct, rootId } = placeOf(thread.id);
   const [root] = await readMessage(api, rootId);
   if (!root) return null;
+  const before = direct ? await readBefore(api, root) : [];
+  const lastTopic = before.find(({ topicId }) => topicId);
+  const earlier = [...before, ...(lastTopic ? await readReplies(api, lastTopic) : [])];
   const messages = [
-    ...(direct ? await readBefore(api, root) : []).toReversed(),
+    ...new Map(
+      earlier.sort((one, other) => +one.sentAt - +other.sentAt).map((one) => [one.id, one]),
+    ).values(),
     root,
     ...(await readReplies(api, root)),
   ];

@@ -29,8 +29,13 @@ export function recallKey(messageId: string): string {
   return `feishu:recall:${messageId}`;
 }
 
-export function clickKey(cardId: string, openId: string, choice: number): string {
-  return `feishu:click:${openId}:${choice}:${cardId}`;
+export function clickKey(
+  cardId: string,
+  openId: string,
+  choice: number,
+  which: string | number,
+): string {
+  return `feishu:click:${openId}:${choice}:${which}:${cardId}`;
 }
 
 type Chat = Pick<Place, 'direct' | 'chatId'>;

@@ -27,8 +27,7 @@ export async function downloadImage(api: FeishuApi, link: string): Promise<Image
 /** Null if the link is not to a file in a chat. */
 export async function readFile(api: FeishuApi, link: string): Promise<string | null> {
   const bytes = await download(api, link, LARGEST_FILE_MB);
-  if (bytes?.includes(0)) throw new Error('That file is not UTF-8 text, and cannot be read here.');
-  return bytes && new TextDecoder().decode(bytes);
+  return bytes && new TextDecoder('utf-8', { fatal: true }).decode(bytes);
 }
 
 async function download(api: FeishuApi, link: string, mostMb: number): Promise<Buffer | null> {

@@ -124,6 +124,8 @@ export const recall = z.object({ message_id: id, chat_id: id });
 
 export const click = z.object({
   operator: z.object({ open_id: id }),
+  /** New with each click. */
+  token: id.catch(''),
   /** As the card was sent: the stored question's id, and a place among its choices. */
   action: z.object({ value: z.object({ question: text, choice: z.int().min(0) }) }),
   context: z.object({ open_message_id: id, open_chat_id: id }),

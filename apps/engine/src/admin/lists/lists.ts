@@ -115,21 +115,26 @@ export function auditList(query: AuditQuery): Listing {
   return (
     query.actors === 'all'
       ? list.where('true', { counting: 'some' })
-      : list.where(`actor = 'admin' OR actor LIKE 'token:%'`)
+      : list.where(`actor IN ('admin', 'command line') OR actor LIKE 'token:%'`)
   ).scanning('actor', 'action', `array_to_string(subjects, ' ')`);
 }
 
 /** By link, by our id, by the platform's id (the end of ours), or by text. */
 function matchingTriggers(q: string, list: Listing): Match[] {
-  const platformId = (id: string): string => `split_part(id, ':', -1) = ${list.bind(id)}`;
   const reference = referenceIn(q);
   if (reference) {
     const inThread = `thread_id IN (SELECT id FROM threads WHERE ${referredThread(reference, list)})`;
-    return [reference.post ? `${inThread} AND ${platformId(reference.post)}` : inThread];
+    // An edit's or a deletion's id goes on after the comment's.
+    const { post } = reference;
+    return [
+      post ? `${inThread} AND ${list.bind(post)} = ANY (string_to_array(id, ':'))` : inThread,
+    ];
   }
   if (isLink(q)) return [`url = ${list.bind(q)}`];
   const byText = list.contains('text', q, TRIGGERS);
-  return mayBeId(q) ? [byText, `id = ${list.bind(q)}`, platformId(q)] : [byText];
+  return mayBeId(q)
+    ? [byText, `id = ${list.bind(q)}`, `split_part(id, ':', -1) = ${list.bind(q)}`]
+    : [byText];
 }
 
 function referredThread({ repository, number }: Reference, list: Listing): string {

@@ -1,21 +1,23 @@
 import { NotFoundException } from '@nestjs/common';
 import { SETTINGS_GROUPS, type SettingsGroup } from '#contracts';
 import { TEAM_PROMPTS, type TeamPromptName } from '#store';
+import { wrongFields } from '../refusals.js';
 
-export function groupNamed(name: string): SettingsGroup {
+export function groupNamed(name: string, field?: string): SettingsGroup {
   const group = SETTINGS_GROUPS.find((known) => known === name);
-  if (!group)
-    throw new NotFoundException(
-      `There is no settings group ${name}. The groups are ${SETTINGS_GROUPS.join(', ')}.`,
-    );
-  return group;
+  if (group) return group;
+  const groups = SETTINGS_GROUPS.join(', ');
+  throw unknown(name, field, `There is no settings group ${name}. The groups are ${groups}.`);
 }
 
-export function promptNamed(name: string): TeamPromptName {
-  const known = TEAM_PROMPTS.find((prompt) => prompt === name);
-  if (!known)
-    throw new NotFoundException(
-      `There is no prompt ${name}. The prompts are ${TEAM_PROMPTS.join(', ')}.`,
-    );
-  return known;
+export function promptNamed(name: string, field?: string): TeamPromptName {
+  const prompt = TEAM_PROMPTS.find((known) => known === name);
+  if (prompt) return prompt;
+  const prompts = TEAM_PROMPTS.join(', ');
+  throw unknown(name, field, `There is no prompt ${name}. The prompts are ${prompts}.`);
+}
+
+/** A wrong name in a body's `field` is a 400, and one in the path a 404. */
+function unknown(name: string, field: string | undefined, message: string): Error {
+  return field ? wrongFields([{ path: [field, name], message }]) : new NotFoundException(message);
 }

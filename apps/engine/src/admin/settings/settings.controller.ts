@@ -58,12 +58,12 @@ export class SettingsController {
     @Body({ schema: configurationSave }) { settings, prompts }: ConfigurationSave,
   ): Promise<ConfigurationView> {
     const groups = Object.entries(settings).map(([name, save]) => ({
-      ...checked(groupNamed(name), save, ['settings', name]),
+      ...checked(groupNamed(name, 'settings'), save, ['settings', name]),
       author,
     }));
     const texts = Object.entries(prompts).map(([name, save]) => ({
       ...save,
-      name: promptNamed(name),
+      name: promptNamed(name, 'prompts'),
       author,
     }));
     orConflict(await this.settings.save(groups, texts));

@@ -47,8 +47,10 @@ async function readThread({ db, platforms, forge, ticket }: Kit, number?: number
 /** The app can read more than a Ticket may, so only a person's link opens anything. */
 async function readLink({ db, platforms, ticket }: Kit, link: string): Promise<string> {
   const { policy } = await readSettings(db);
-  const quoting = await triggersQuoting(db, ticket.id, link);
-  if (!quoting.some((trigger) => trustOf(ticket, trigger, policy) === 'person'))
+  const giving = (await triggersQuoting(db, ticket.id, link)).filter(
+    ({ detail }) => detail.links?.some((given) => given.includes(link)) ?? true,
+  );
+  if (!giving.some((trigger) => trustOf(ticket, trigger, policy) === 'person'))
     throw new Error("No person has given that link in this Ticket's threads. Ask for it.");
   for (const [, source] of platforms.sources) {
     const text = await source.readLink?.(link);

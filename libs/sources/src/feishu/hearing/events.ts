@@ -86,9 +86,9 @@ export function parseEvent({ name, body }: RawEvent): FeishuEvent {
 }
 
 /** Feishu repeats a message under new event ids, so the key is made from what happened. */
-export function keyOf(event: FeishuEvent): string {
+function keyOf(event: FeishuEvent): string {
   if (event.type === 'message') return messageKey(event.message.id);
   if (event.type === 'recall') return recallKey(event.message_id);
-  const { context, operator, action } = event;
-  return clickKey(context.open_message_id, operator.open_id, action.value.choice);
+  const { context, operator, action, token } = event;
+  return clickKey(context.open_message_id, operator.open_id, action.value.choice, token);
 }

@@ -2,10 +2,11 @@ import type { Settings } from '#contracts';
 import type { Heard, Thread } from '#domain';
 import type { Bot } from '../api/api.js';
 import type { FeishuConfig } from '../api/config.js';
-import { mentionedIn, readContent, type Content } from '../content.js';
+import { mentionedIn, readContent } from '../content.js';
 import { entryFor, messageKey, recallKey, threadIdOf, type Place } from '../names.js';
 import { senderOf } from '../people.js';
 import type { ChatMessage } from '../shapes.js';
+import type { Quoting } from './quotes.js';
 
 // Threads and Triggers, as far as they can be made without asking anyone.
 
@@ -54,8 +55,8 @@ export function heardMessage(message: ChatMessage, place: Place, thread: Thread,
   };
 }
 
-export function said({ text, imageUrls }: Content): Pick<Heard, 'text' | 'detail'> {
-  return { text, detail: imageUrls.length > 0 ? { imageUrls } : {} };
+export function said({ text, imageUrls, links }: Quoting): Pick<Heard, 'text' | 'detail'> {
+  return { text, detail: { ...(imageUrls.length > 0 && { imageUrls }), ...(links && { links }) } };
 }
 
 /** Feishu does not say who recalled a message, so it goes by its author. */

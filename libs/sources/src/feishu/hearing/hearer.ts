@@ -1,12 +1,13 @@
 import { Outage, type Settings, type SourceMemory } from '#contracts';
-import type { Heard, Thread } from '#domain';
+import { isRouted, type Heard, type Thread } from '#domain';
 import type { Normalised, RawEvent, Reading } from '../../source.js';
 import type { FeishuApi } from '../api/api.js';
 import { readContent } from '../content.js';
 import { isListenedTo, messageKey, placeOf, recallKey, threadIdOf, type Place } from '../names.js';
 import type { People } from '../people.js';
 import { questionIn } from '../sending/forms.js';
-import { keyOf, parseEvent, seemingPlace, type FeishuEvent } from './events.js';
+import { clickId } from './clicks.js';
+import { parseEvent, seemingPlace, type FeishuEvent } from './events.js';
 import { heardMessage, heardRecall, inThread, said, threadAt } from './heard.js';
 import { quote, Quotes } from './quotes.js';
 import { Roots } from './roots.js';
@@ -88,7 +89,7 @@ export class Hearer {
     if ((await memory.eventState(messageKey(id))) === 'waiting')
       throw new Outage('The message that it recalls is still being looked into.');
     const original = await memory.trigger(messageKey(id));
-    if (!original) return [];
+    if (!original || !isRouted(original)) return [];
     const thread = await this.threadAt(placeOf(original.threadId), '', memory, settings);
     return [{ thread, heard: [heardRecall(original, id, receivedAt)], openedBy: null }];
   }
@@ -111,7 +112,7 @@ export class Hearer {
     const who = { id: operator.open_id, human: true, name: null };
     const sender = await this.people.named(who, place.chatId);
     const heard: Heard = {
-      id: keyOf(event),
+      id: await clickId(event, question.choices, memory),
       ...inThread(place, thread),
       kind: 'comment',
       sender,
@@ -120,7 +121,7 @@ export class Hearer {
       addressed: place.direct,
       mentionsOthers: false,
       replyTo: context.open_message_id,
-      detail: {},
+      detail: { links: [] },
       occurredAt: receivedAt,
     };
     return [{ thread, heard: [heard], openedBy: null }];

@@ -13,8 +13,19 @@ const LONGEST_FORWARD = 30_000;
 const LEAD_IN_MS = 120_000;
 const LEAD_IN_TYPES = ['image', 'file', 'merge_forward'];
 
+export interface Quoting extends Content {
+  links?: string[];
+}
+
 export function quote(text: string, most = LONGEST_QUOTE): string {
   return abridge(text, most).replace(/^/gm, '> ');
+}
+
+/** To answer a file is to give it. To answer or forward somebody's link is not: the app may read more than they can. */
+function linksGiven(part: ChatMessage, { text }: Content, request: ChatMessage): string[] {
+  const given =
+    part.type === 'file' || (part.type !== 'merge_forward' && part.sender.id === request.sender.id);
+  return (given && text.match(/(?:https?|feishu):\/\/\S+/g)) || [];
 }
 
 /** Reads a message together with the others that it points at, which it shows as quotes. */
@@ -24,18 +35,22 @@ export class Quotes {
     private readonly people: People,
   ) {}
 
-  async read(message: ChatMessage, addressed: boolean, memory: SourceMemory): Promise<Content> {
-    const parts = [await this.contentOf(message)];
+  async read(message: ChatMessage, addressed: boolean, memory: SourceMemory): Promise<Quoting> {
+    const own = await this.contentOf(message);
+    const parts = [own];
+    const links = linksGiven(message, own, message);
     const quoted = await this.quotedBy(message, addressed, memory).catch(ifRefused(() => null));
     if (!quoted) parts.push({ text: quote(placeholder('a quoted message')), imageUrls: [] });
     for (const other of quoted ?? []) {
-      const { text, imageUrls } = await this.contentOf(other);
+      const content = await this.contentOf(other);
       const { name } = await this.people.named(other.sender, other.chatId);
-      parts.push({ text: quote(`${name}: ${text}`), imageUrls });
+      parts.push({ ...content, text: quote(`${name}: ${content.text}`) });
+      links.push(...linksGiven(other, content, message));
     }
     return {
       text: parts.map(({ text }) => text).join('\n\n'),
       imageUrls: parts.flatMap(({ imageUrls }) => imageUrls),
+      ...((parts.length > 1 || message.type === 'merge_forward') && { links }),
     };
   }
 

@@ -23,7 +23,8 @@ interface Chat {
 
 /**
  * One reading of history. The cursor `all` is when every chat was last read. While one chat keeps
- * failing, the others have cursors of their own, so that only it is tried again.
+ * failing, the others have cursors of their own, so that only it is tried again, each time after as
+ * long as it has been failing: every try costs calls.
  */
 export class CatchUp {
   private readonly began = new Date().toISOString();
@@ -39,6 +40,9 @@ export class CatchUp {
     const readAt = (key: string): number =>
       Date.parse(cursors[key] ?? cursors.all ?? String(cursors.setUp));
     if (cursors.all && readAt('all') >= +wanted) return;
+    const triedAt = Date.parse(cursors.triedAt ?? '');
+    const failingFor = triedAt - Date.parse(cursors.failingSince ?? '');
+    if (triedAt >= +wanted && Date.now() - triedAt < failingFor) return;
 
     const answered = await memory.answered(settings.sources.feishu.followDays);
     const chats = (await this.chats()).filter((chat) => isListenedTo(chat, settings));
@@ -57,7 +61,11 @@ export class CatchUp {
       if (read) cursors[chatId] = this.began;
       else whole = false;
     }
-    if (!whole) return;
+    if (!whole) {
+      if (!cursors.failingSince) cursors.failingSince = this.began;
+      cursors.triedAt = this.began;
+      return;
+    }
     const times = chats.map(({ chatId }) => readAt(chatId));
     cursors.all = new Date(Math.min(Date.parse(this.began), ...times)).toISOString();
     for (const key of Object.keys(cursors))
@@ -119,7 +127,11 @@ export class CatchUp {
     for (const { item, message } of seen.toReversed()) {
       const { id, chatId, recalled, sender, sentAt } = message;
       if (bot.ids.includes(sender.id)) continue;
-      if (recalled && (await round.memory.eventState(messageKey(id))) !== 'absent')
+      // Feishu may yet push a recent message again, and then its recall has to be on record.
+      if (
+        recalled &&
+        (+sentAt >= from || (await round.memory.eventState(messageKey(id))) !== 'absent')
+      )
         await round.offer(recallKey(id), () =>
           rawEvent(RECALLED, { message_id: id, chat_id: chatId }),
         );

@@ -6,7 +6,6 @@ import { containerOf, historyPages, readHistory, readMessage } from '../history.
 import { questionIn, withoutContacts } from './forms.js';
 
 const CLOCKS_DIFFER_MS = 5000;
-const LETTERS_COMPARED = 200;
 
 /**
  * Looks in history for a message whose idempotency key has lapsed. Feishu has no hidden marker and
@@ -35,11 +34,7 @@ async function search(api: FeishuApi, message: Message, to: string): Promise<boo
   );
 }
 
+/** With the digits: two results may differ only in their pull request's number. */
 function lettersOf(text: string): string {
-  return text.replace(/\P{L}/gu, '').toLowerCase().slice(0, LETTERS_COMPARED) + digitsOf(text);
-}
-
-/** Two results may differ only in their pull request's number. */
-function digitsOf(text: string): string {
-  return text.replace(/\D/g, '').slice(0, 10);
+  return text.replace(/[^\p{L}\d]/gu, '').toLowerCase();
 }
