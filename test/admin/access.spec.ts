@@ -44,7 +44,10 @@ it('refuses every route without a token, and every change from a viewer', async 
       asViewer: method === 'GET' ? expect.toBeOneOf([200, 400, 404]) : 403,
     });
   }
-  expect((await world.get('/audit')).items).toMatchObject([{ action: 'token.create' }]);
+  expect((await world.get('/audit')).items).toMatchObject([
+    { action: 'token.create' },
+    { actor: 'command line' },
+  ]);
 });
 
 it("records each change under its token's name, and shuts a revoked token out everywhere at once", async () => {
@@ -78,6 +81,7 @@ it("records each change under its token's name, and shuts a revoked token out ev
     'token:=deploy resume',
     'token:=deploy pause.hard',
     'admin token.create',
+    'command line settings.save',
   ]);
   expect(
     JSON.stringify([await world.get('/tokens'), await world.sql('SELECT * FROM api_tokens')]),

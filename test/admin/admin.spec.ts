@@ -187,10 +187,9 @@ it('keeps every revision of the settings, and refuses a stale or wrong save whol
   });
   expect(halfStale.status).toBe(409);
   expect((await world.get('/settings/execution')).revision).toBe(2);
-  expect(await world.sql(`SELECT actor FROM audit WHERE action = 'settings.save'`)).toEqual([
-    { actor: 'admin' },
-    { actor: 'admin' },
-  ]);
+  expect(
+    await world.sql(`SELECT actor FROM audit WHERE action = 'settings.save' ORDER BY id`),
+  ).toEqual([{ actor: 'command line' }, { actor: 'admin' }, { actor: 'admin' }]);
 });
 
 it('keeps a setting that it showed as redacted, when the rest of its group is saved', async () => {

@@ -128,5 +128,5 @@ prompts:
     policy: { mode: 'off', github: { allowlist: ['octocat', '0123'] } },
     prompts: { scope: 'One line.\n第二行。', delivery: null },
   });
-  expect((await world.get('/audit')).total).toBe(1);
+  expect((await world.get('/audit?q=admin')).total).toBe(1);
 }, 120_000);

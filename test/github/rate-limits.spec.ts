@@ -19,13 +19,13 @@ it('has every process wait once one meets the limit, and goes on at the reset', 
       await expect.poll(() => world.agentComments(1)).toHaveLength(1);
       await world.heard();
       github.quotas.exhaust(agent, 3600);
+      // GitHub's reset is an hour off, but it asks for a shorter wait, which the test can sit out.
+      github.faults.add('GET /repos/{owner}/{repo}', { headers: { 'retry-after': '3' } });
       reached.resolve();
     }
     return demoScript(chat);
   };
   await maintainer.opens(REQUEST);
-  // GitHub's reset is an hour off, but it asks for a shorter wait, which the test can sit out.
-  github.faults.add('POST /repos/{owner}/{repo}/pulls', { headers: { 'retry-after': '3' } });
   await reached.promise;
   await expect.poll(async () => (await world.health()).quotas[0].remaining).toBe(0);
   await expect.poll(async () => (await world.health()).quotas[0].blockedUntil).not.toBeNull();

@@ -15,7 +15,9 @@ it('maps every column that the migrations made, with its type', async () => {
   for (const table of Object.values(TABLES)) {
     const { tableName, columns } = db.dataSource.getMetadata(table);
     const made = await sql(
-      'SELECT attname AS name, atttypid::regtype::text AS type FROM pg_attribute WHERE attrelid = $1::regclass AND attnum > 0',
+      // The database alone writes when a Thread was first seen, and only the lists' SQL reads it.
+      `SELECT attname AS name, atttypid::regtype::text AS type FROM pg_attribute
+       WHERE attrelid = $1::regclass AND attnum > 0 AND attname <> 'first_seen_at'`,
       tableName,
     );
     const mapped = columns.map(

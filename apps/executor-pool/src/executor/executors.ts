@@ -16,6 +16,7 @@ import type { Executor } from './executor.js';
 import { Launcher } from './launcher.js';
 
 const LAUNCH_RETRIES = 3;
+const NAMESAKE_MS = 250;
 const STORE_PAUSE_MS = 1000;
 const TAKEN = new Revoked('The Ticket was taken from this Executor.');
 
@@ -46,7 +47,8 @@ export class Executors {
 
   async launch({ effect, signal: claimed }: EffectRun<'launch'>): Promise<Done | Later> {
     const run = await this.admit(effect.payload);
-    if (!run) return {};
+    if (run === 'outdated') return {};
+    if (run === 'not ours') return new Later(NAMESAKE_MS);
     this.log.info(
       { ...effect.payload, triggerId: run.ticket.triggerId },
       'An Executor is starting',
@@ -120,23 +122,23 @@ export class Executors {
       paused.abort(new Revoked('The host was paused.'));
   }
 
-  /** Null for a grant that is outdated or has started already: each epoch starts once. */
+  /** Each epoch starts once. A replica shares its queue with its successor until it has gone. */
   private async admit({
     ticketId,
     epoch,
   }: {
     ticketId: number;
     epoch: number;
-  }): Promise<Run | null> {
+  }): Promise<Run | 'outdated' | 'not ours'> {
     const earlier = this.runs.get(ticketId);
-    if (earlier && earlier.ticket.epoch >= epoch) return null;
+    if (earlier && earlier.ticket.epoch >= epoch) return 'outdated';
     earlier?.revoked.abort(new Revoked('A newer Executor has the Ticket.'));
     await earlier?.ended.promise;
 
     const ticket = await byId(this.database.manager, TABLES.ticket, ticketId);
     const leased = this.lease.signalOf(ticket.lease);
-    if (!holdsEpoch(ticket, epoch) || !leased || leased.aborted || this.runs.has(ticketId))
-      return null;
+    if (!holdsEpoch(ticket, epoch) || this.runs.has(ticketId)) return 'outdated';
+    if (!leased || leased.aborted) return 'not ours';
     const revoked = new AbortController();
     const run = {
       ticket,

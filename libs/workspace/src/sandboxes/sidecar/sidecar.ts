@@ -85,7 +85,11 @@ export class Sidecar extends Sandbox {
         return { socket: socket.on('error', () => undefined), searchPath };
       } catch (error) {
         const { code, message } = error as NodeJS.ErrnoException;
-        if ((code === 'ENOENT' || code === 'ECONNREFUSED') && Date.now() < deadline) continue;
+        if (
+          ['ENOENT', 'ECONNREFUSED', 'ECONNRESET', 'EPIPE'].includes(code ?? '') &&
+          Date.now() < deadline
+        )
+          continue;
         throw new Error(`The sidecar at ${this.socketPath} does not answer: ${message}`, {
           cause: error,
         });

@@ -1,0 +1,23 @@
+import { expect, it, onTestFinished } from 'vitest';
+import { Cluster } from './cluster/cluster.ts';
+import { runChaos } from './run.ts';
+
+it('reports doubled comments and late writes when the marker look-up and the epoch check are taken out', async () => {
+  const cluster = new Cluster();
+  onTestFinished(() => cluster.stop());
+  const [doubled, late] = [/appears [2-9] times/, /under epoch|without holding it/];
+  const { breaches } = await runChaos(cluster, {
+    ...{
+      seed: 1,
+      faults: 80,
+      people: 2,
+      gapMs: 200,
+      without: ['marker', 'epoch'],
+      only: /reply lost|cut short/,
+    },
+    copies: { engine: 1, outbox: 1, 'executor-pool': 1, ingest: 1 },
+    stopAt: (found) => [doubled, late].every((breach) => breach.test(found.join())),
+  });
+  expect(breaches[2]).toContainEqual(expect.stringMatching(doubled));
+  expect(breaches[4]).toContainEqual(expect.stringMatching(late));
+});
