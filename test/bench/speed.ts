@@ -44,7 +44,7 @@ export function latency() {
     await times(50, ack);
     await times(10, followUp);
 
-    return medianOfThree(async () => {
+    return await medianOfThree(async () => {
       const floorP50Ms = await floor.p50();
       const acks = await times(100, ack);
       const figures = {

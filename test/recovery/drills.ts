@@ -113,8 +113,11 @@ export async function addReplica(stage) {
 
 const THREADS = 500;
 
-/** Signed comments from a member of the team on many issues, and among them one for a Ticket that is at work. */
-export async function burst({ cluster, github, people, request: ask }, { events, atOnce }) {
+/**
+ * Signed comments from a member of the team on many issues, and among them one for a Ticket that is at work.
+ * `behind` freezes the engine meanwhile, so that there is a backlog on any machine.
+ */
+export async function burst({ cluster, github, people, request: ask }, { events, atOnce, behind }) {
   const FOLLOW_UP = /In the middle/;
   const request = await ask((chat) => {
     if (chat.steps.length === 0) return bash('sleep 600');
@@ -141,6 +144,8 @@ export async function burst({ cluster, github, people, request: ask }, { events,
     }),
   });
 
+  const engines = behind ? cluster.all('engine') : [];
+  for (const { child } of engines) child.kill('SIGSTOP');
   let followUp;
   const began = performance.now();
   const answers = await pLimit(atOnce).map(Array(events).keys(), async (index) => {
@@ -153,6 +158,7 @@ export async function burst({ cluster, github, people, request: ask }, { events,
     const status = await github.webhooks.send(delivery(index));
     return { status, seconds: secondsBetween(sent, performance.now()) };
   });
+  for (const { child } of engines) child.kill('SIGCONT');
   const unsettled = () => cluster.sql('SELECT FROM events WHERE settled_at IS NULL LIMIT 1');
   await eventually('The end of the backlog', async () => (await unsettled()).length === 0, 900_000);
   const settledSeconds = secondsBetween(began, performance.now());

@@ -95,6 +95,8 @@ export async function boot(
     app.useGlobalFilters(new ProblemFilter(log));
     mount?.(app);
 
+    // Longer than a proxy's usual 60 s, or it may send a request down a connection that is closing.
+    app.getHttpServer().keepAliveTimeout = 75_000;
     await app.init();
     await app.listen(config.port, config.host).catch((error: unknown) => {
       const variable = name === 'ingest' ? 'SUPERAGENT_WEBHOOK_PORT' : 'SUPERAGENT_PORT';
