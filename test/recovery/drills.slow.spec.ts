@@ -37,7 +37,11 @@ it('starts a waiting Ticket on a replica that is added, with no other change', a
 });
 
 it('answers and settles a burst of events, and takes a follow-up in the middle ahead of it', async () => {
-  const { answered, triggers, ahead, overtaken } = await burst(stage, { events: 1000, atOnce: 25, behind: true });
+  const { answered, triggers, ahead, overtaken } = await burst(stage, {
+    events: 1000,
+    atOnce: 25,
+    behind: true,
+  });
   expect({ answered, triggers }).toEqual({ answered: 1000, triggers: 1000 });
   expect(overtaken).toBeGreaterThan(ahead / 2);
 });

@@ -69,7 +69,7 @@ export class Service {
           SUPERAGENT_REPLICA: name,
           SUPERAGENT_STATE_DIR: join(cluster.directory, name),
         },
-        execArgv: ['--max-semi-space-size=16', ...cluster.nodeOptions],
+        execArgv: ['--max-semi-space-size=16', '--heap-growing-percent=40', ...cluster.nodeOptions],
         stdio: ['ignore', log, log, 'ipc'],
         detached: true,
       });

@@ -31,6 +31,8 @@ interface Row {
 
 type Count = Pick<Page<never>, 'total' | 'totalIsExact'>;
 
+type Sample = Record<'seen' | 'hits' | 'older', number>;
+
 interface Position {
   at: string;
   key: string;
@@ -171,14 +173,17 @@ export class Listing {
     const { scanned, indexed } = this.match;
     const among = (rowCount: number, bound: string): string =>
       `(SELECT * FROM ${this.filtered} AND ${bound} ${this.newest(rowCount)}) ${table}`;
-    const [{ seen, hits } = { seen: 0, hits: 0 }] = await adHocRows<{ seen: number; hits: number }>(
+    // Only its older half does: what people look for is often in a few recent rows, and nowhere else.
+    const [{ seen, hits, older } = { seen: 0, hits: 0, older: 0 }] = await adHocRows<Sample>(
       db,
-      `SELECT count(*)::integer AS seen, count(*) FILTER (WHERE ${scanned})::integer AS hits
-       FROM ${among(SAMPLED, 'true')}`,
+      `SELECT count(*)::integer AS seen, count(*) FILTER (WHERE hit)::integer AS hits,
+              count(*) FILTER (WHERE hit AND half = 2)::integer AS older
+       FROM (SELECT ${scanned} AS hit, ntile(2) OVER (ORDER BY ${time} DESC, id DESC) AS half
+             FROM ${among(SAMPLED, 'true')}) sample`,
       this.parameters,
     );
     const sawAll = seen < SAMPLED;
-    if (sawAll || hits / SAMPLED >= most / NEAR) {
+    if (sawAll || older / (SAMPLED / 2) >= most / NEAR) {
       const positions = await select(`${among(NEAR, before)} WHERE ${scanned}`);
       const count = { total: Math.max(hits, positions.length), totalIsExact: sawAll };
       if (sawAll || positions.length === most) return { positions, count };
