@@ -23,6 +23,8 @@ export async function openDatabase(url: string): Promise<DataSource> {
       keepAliveInitialDelayMillis: 10_000,
       // Connections keep their prepared statements, and the first request after a lull needs no new one.
       idleTimeoutMillis: 600_000,
+      // Nobody listens while the pool hands a connection to TypeORM, and an unheard error ends the process.
+      onConnect: (client: PoolClient): unknown => client.on('error', () => undefined),
     },
     // An idle connection that breaks is replaced; the next query reports an outage if there is one.
     poolErrorHandler: () => undefined,
