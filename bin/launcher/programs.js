@@ -5,6 +5,8 @@ import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { createInterface } from 'node:readline/promises';
 
+export { HEAP_FLAGS } from './heap.js';
+
 /**
  * @typedef {object} Program
  * @property {string} title What to call it, with the version that is needed.

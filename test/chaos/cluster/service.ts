@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { closeSync, openSync } from 'node:fs';
 import { join } from 'node:path';
 import getPort from 'get-port';
+import { HEAP_FLAGS } from '#launcher';
 import { until } from '../until.ts';
 
 const MAIN = new URL('../../../dist/apps/cli/src/main.js', import.meta.url);
@@ -69,7 +70,7 @@ export class Service {
           SUPERAGENT_REPLICA: name,
           SUPERAGENT_STATE_DIR: join(cluster.directory, name),
         },
-        execArgv: ['--max-semi-space-size=16', '--heap-growing-percent=40', ...cluster.nodeOptions],
+        execArgv: [...HEAP_FLAGS, ...cluster.nodeOptions],
         stdio: ['ignore', log, log, 'ipc'],
         detached: true,
       });

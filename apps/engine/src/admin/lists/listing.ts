@@ -170,10 +170,10 @@ export class Listing {
     if (!this.match) return { positions: await select(`${this.filtered} AND ${before}`) };
 
     // The planner cannot tell how common a word is, least of all a Chinese one, so a sample decides.
+    // Only its older half counts: what people look for is often in a few recent rows, and nowhere else.
     const { scanned, indexed } = this.match;
     const among = (rowCount: number, bound: string): string =>
       `(SELECT * FROM ${this.filtered} AND ${bound} ${this.newest(rowCount)}) ${table}`;
-    // Only its older half does: what people look for is often in a few recent rows, and nowhere else.
     const [{ seen, hits, older } = { seen: 0, hits: 0, older: 0 }] = await adHocRows<Sample>(
       db,
       `SELECT count(*)::integer AS seen, count(*) FILTER (WHERE hit)::integer AS hits,
