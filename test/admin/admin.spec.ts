@@ -53,6 +53,7 @@ it("signs a browser in to Bull Board, which shows each replica's queues, and let
     'notice',
     'reply',
     'description',
+    'links',
     'launch.pool-0',
     'delivery.pool-0',
   ]);

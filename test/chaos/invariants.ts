@@ -8,7 +8,10 @@ import { deliveries, endings } from './promises.ts';
 
 export const INVARIANTS = [
   ['Every event is exactly one Trigger, settled or visibly parked', events],
-  ['No Trigger opened two Tickets, and every Mandate rests on an admitted Trigger', mandates],
+  [
+    'No Trigger opened two Tickets in one repository, and every Mandate rests on an admitted Trigger',
+    mandates,
+  ],
   ['Every message appears once and in order, or is visibly dropped or parked', messages],
   [
     'No Ticket has two pull requests for one piece of work, and outcomes agree with the forge',
@@ -59,9 +62,10 @@ function events({ sql, records }) {
 function mandates({ sql, records }) {
   return descriptions(
     sql(
-      `SELECT request || ' is the Mandate of ' || count(i.id) || ' Tickets' AS what
+      `SELECT request || ' is the Mandate of ' || count(i.id) || ' Tickets' || coalesce(' in ' || lower(t.repository), '') AS what
        FROM unnest($1::text[]) AS request LEFT JOIN inputs i ON i.kind = 'mandate' AND request = ANY (i.trigger_ids)
-       GROUP BY request HAVING count(i.id) <> 1
+         LEFT JOIN tickets t ON t.id = i.ticket_id
+       GROUP BY request, lower(t.repository) HAVING count(i.id) <> 1
        UNION ALL SELECT 'Ticket ' || t.id || ' rests on ' || g.id || ', which gave no authority'
        FROM tickets t JOIN triggers g ON g.id = t.trigger_id
        WHERE g.id <> ALL ($1) OR g.strength IS DISTINCT FROM t.mandate ->> 'strength'`,

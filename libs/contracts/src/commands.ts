@@ -40,6 +40,19 @@ export const assessment = z.object({
     .describe('Somebody has yet to choose how it should look or behave.'),
 }) satisfies z.ZodType<Assessment>;
 
+/** A request can span this many repositories. */
+const MAX_PARTS = 10;
+
+export const otherParts = z
+  .array(
+    z.object({
+      repository: words.max(200).describe('As the requester named it: owner/name.'),
+      title: words.max(200),
+      scope: words,
+    }),
+  )
+  .max(MAX_PARTS - 1);
+
 const proposal = z.discriminatedUnion('action', [
   z.object({
     action: z.literal('accept'),
@@ -53,10 +66,16 @@ const proposal = z.discriminatedUnion('action', [
     planFirst: z.boolean().optional(),
     kind: z.enum(TICKET_KINDS).optional(),
     pullRequest: z.int32().positive().optional(),
+    also: otherParts.optional(),
     assessment: assessment.optional(),
   }),
   z.object({ action: z.literal('attach'), ...cited, ticketId, message: words }),
-  z.object({ action: z.literal(['stop', 'status']), ...cited, ticketId }),
+  z.object({
+    action: z.literal(['stop', 'status']),
+    ...cited,
+    ticketId,
+    withLinked: z.boolean().optional(),
+  }),
   z.object({ action: z.literal('answer'), ...cited, message: words, asks: z.boolean().optional() }),
   z.object({ action: z.literal('ignore'), ...cited, assessment: assessment.optional() }),
 ]) satisfies z.ZodType<Proposal>;
@@ -168,7 +187,7 @@ export const COMMANDS = {
   }),
   'ticket.rerunning-ci': z.object({ ...fenced, number: z.int(), head: text }),
   'ticket.review': z.object({ ...fenced, review: newReview }),
-  'ticket.stop': z.object({ ticketId, triggerId: text }),
+  'ticket.stop': z.object({ ticketId, triggerId: text, withLinked: z.boolean().optional() }),
   'ticket.subagent-done': z.object({ ticketId }),
   'ticket.turn-ended': z.object({
     ...fenced,

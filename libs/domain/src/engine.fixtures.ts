@@ -248,6 +248,17 @@ export class MemoryEngine {
       requesters: this.requesters(),
       pullRequest: this.pullRequestFacts(threadId, proposal),
       newTicketId: this.all('ticket').length + 1,
+      spanning: {
+        permits: Object.keys(SENDERS).flatMap((senderId) =>
+          this.repositories
+            .filter((name) => !this.barred[senderId]?.includes(name))
+            .map((repository) => ({ senderId, named: repository, repository })),
+        ),
+        ticketIds: [1, 2, 3].map((step) => this.all('ticket').length + step),
+      },
+      linked: proposal.withLinked
+        ? this.get('ticket', proposal.ticketId).mandate.linked.map((id) => this.state(id))
+        : [],
     };
     const decided = domain.decide(
       evalContext,

@@ -31,6 +31,8 @@ export * from './intake/gate.js';
 export * from './intake/thread.js';
 export * from './intake/trigger.js';
 export * from './intake/withdraw.js';
+export { partsOf } from './links/accept-parts.js';
+export * from './links/section.js';
 export * from './messages/dropped.js';
 export * from './messages/markdown.js';
 export * from './messages/message.js';

@@ -18,6 +18,7 @@ export * from './registry/check-settings.js';
 export * from './registry/definitions.js';
 export * from './registry/environment.js';
 export * from './registry/links.js';
+export * from './registry/other-repositories.js';
 export * from './registry/platforms.js';
 export * from './registry/scopes.js';
 export * from './registry/set-up.js';

@@ -11,7 +11,7 @@ export function allQueues(replicas: string[]): string[] {
   return [
     TRIGGERS_QUEUE,
     COMMANDS_QUEUE,
-    ...(['assessment', 'relay', 'notice', 'reply', 'description'] as const).map((kind) =>
+    ...(['assessment', 'relay', 'notice', 'reply', 'description', 'links'] as const).map((kind) =>
       effectQueue(kind, null),
     ),
     ...replicas.flatMap((replica) => [

@@ -65,6 +65,10 @@ export function followersOf(db: Db, threadId: string, { fully = false } = {}): P
   );
 }
 
+export async function linkedTickets(db: Db, { mandate: { linked } }: Ticket): Promise<Ticket[]> {
+  return linked ? select(db, TABLES.ticket, 'WHERE id = ANY ($1) ORDER BY id', [linked]) : [];
+}
+
 export function openTicketsIn(db: Db, repositories: string[], limit: number): Promise<Ticket[]> {
   return select(
     db,

@@ -53,6 +53,7 @@ export async function showTicket(remote: Remote, id: number): Promise<void> {
       ? ['Review in', ticket.repository]
       : ['Branch', `${ticket.branch} in ${ticket.repository}`],
     ['PR', ticket.pullRequests.map(({ url, state }) => `${url} (${state})`).join('\n')],
+    ['Linked', ticket.linked.map(describeLinked).join('\n')],
     ['Plan', describePlan(ticket.plan)],
     ['Proof', describeProof(ticket.proofs)],
     ['Network', describeNetwork(ticket)],
@@ -66,6 +67,11 @@ export async function showTicket(remote: Remote, id: number): Promise<void> {
 
 export function statusOf({ stageLabel, outcome }: TicketView): string {
   return stageLabel ?? `Ended: ${String(outcome)}`;
+}
+
+function describeLinked(ticket: TicketView): string {
+  const urls = ticket.pullRequests.map(({ url }) => ` ${url}`).join('');
+  return `Ticket ${ticket.id} in ${oneLine(ticket.repository)} (${statusOf(ticket)})${urls}`;
 }
 
 function describeFindings(reviews: TicketDetailView['reviews']): string {

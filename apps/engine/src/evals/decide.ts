@@ -6,9 +6,11 @@ import { Platforms, repositoriesFor } from '#platforms';
 import { byId, followersOf, readSettings, TABLES, triggersById, triggersToTriage } from '#store';
 import type { Handler } from '../transactions/handler.js';
 import { lockPullRequest, readPullRequestMeant } from '../reviews/pull-request-facts.js';
+import { lockNamed } from '../tickets/linked.js';
 import { Mandates } from '../tickets/mandates.js';
 import { Transactions, type Cause } from '../transactions/transactions.js';
 import { loadsOf, lockLoads } from './requesters.js';
+import { newTicketIds, readPermits } from './spanning.js';
 import { supersedeObservedIn } from './supersede.js';
 
 @Injectable()
@@ -33,6 +35,7 @@ export class Decide implements Handler<'eval.decide'> {
     const ended =
       proposal.action === 'attach' ? await this.mandates.latestEndedOn(threadId, settings) : null;
     const meant = await readPullRequestMeant(this.platforms, { thread: asked, proposal, settings });
+    const permits = await readPermits(db, this.platforms, { thread: asked, proposal, settings });
 
     return this.transactions.run(cause, async (tx) => {
       const pullRequest = await lockPullRequest(tx, asked, meant);
@@ -42,7 +45,12 @@ export class Decide implements Handler<'eval.decide'> {
       const requests = proposal.action === 'accept' ? batch : ended ? [ended.basis.request] : [];
       const gaining = requests.map(({ sender }) => sender);
       await lockLoads(tx, gaining);
-      const named = 'ticketId' in proposal ? await tx.lockTicket(proposal.ticketId) : null;
+      const withLinked = proposal.action === 'stop' && proposal.withLinked;
+      const { named, linked } =
+        'ticketId' in proposal
+          ? await lockNamed(tx, proposal.ticketId, { withLinked })
+          : { named: null, linked: [] };
+      const ticketIds = await newTicketIds(tx, proposal);
       const evalContext = {
         evaluation,
         thread,
@@ -57,7 +65,9 @@ export class Decide implements Handler<'eval.decide'> {
         repositories: repositoriesFor(await tx.settings(), thread),
         requesters: await loadsOf(tx, gaining),
         pullRequest,
-        newTicketId: proposal.action === 'accept' ? await tx.nextId('ticket_ids') : null,
+        newTicketId: ticketIds[0] ?? null,
+        spanning: { permits, ticketIds },
+        linked,
       };
       const decided = decide(evalContext, proposal, await tx.context());
       if (!decided.ok) return decided;

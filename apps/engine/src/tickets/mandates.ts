@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
 import type { Settings } from '#contracts';
 import { latestEnded, withBars, type MandateBasis, type Ticket } from '#domain';
-import { barredFrom, chatExcludes, listensTo, Platforms, scopeOf } from '#platforms';
+import { barredFrom, chatExcludes, listensTo, mayDirect, Platforms, scopeOf } from '#platforms';
 import { byId, followersOf, TABLES } from '#store';
 
 /**
@@ -28,8 +28,13 @@ export class Mandates {
       scope.hears === 'nothing'
         ? []
         : await barredFrom(this.platforms, { ...request, listed }, thread, settings);
+    const asking = { platforms: this.platforms, settings, thread, trigger: request };
+    const hasLostRights =
+      ticket.mandate.askedIn !== undefined &&
+      listensTo(settings, ticket.repository) &&
+      !(await mayDirect(asking, ticket.repository));
     return {
-      request: withBars(request, barred),
+      request: withBars(request, hasLostRights ? [...barred, ticket.repository] : barred),
       listed,
       scope,
       repositoryIsListenedTo: listensTo(settings, ticket.repository),

@@ -15,6 +15,8 @@ interface InstructionOptions {
   team: Record<TeamPromptName, TeamPrompt>;
   runtime: 'built-in' | 'acp';
   repository: RepositorySettings;
+  /** Describes the other parts of a request that spans repositories. */
+  links?: string;
 }
 
 /** The parts that are the same for every Ticket come first, so that providers can cache them. */
@@ -22,7 +24,7 @@ export function executorInstructions(
   ticket: Ticket,
   workspace: Workspace,
   forge: Forge,
-  { team, runtime, repository }: InstructionOptions,
+  { team, runtime, repository, links }: InstructionOptions,
 ): string {
   const { target, guidance, prepared } = workspace;
   const facts = prompt('ticket', {
@@ -34,6 +36,7 @@ export function executorInstructions(
     language: ticket.language,
     situation: [
       delivery(target, forge),
+      links,
       (ticket.plan !== null || needsPlan(ticket, repository.planFirst)) &&
         prompt('notes/plan-first'),
       repository.check &&

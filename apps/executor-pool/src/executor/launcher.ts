@@ -7,6 +7,8 @@ import { handsOver, type Ticket } from '#domain';
 import { CommandClient } from '#queues';
 import { Platforms } from '#platforms';
 import { byId, executorSessionId, readTeamPrompts, readTicketState, TABLES } from '#store';
+import { linkedReadTool } from '../links/linked-read.js';
+import { describeLinks } from '../links/linked-work.js';
 import { Prover } from '../proofs/prover.js';
 import { reviewerInstructions } from '../reviews/instructions.js';
 import { reviewerTools } from '../reviews/reviewer.js';
@@ -16,6 +18,7 @@ import { Providers } from '../session/providers.js';
 import type { Meter, Session } from '../session/session.js';
 import { Sessions } from '../session/sessions.js';
 import { CleanCopies } from '../workspaces/clean-copies.js';
+import { Origins } from '../workspaces/origins.js';
 import { Workspaces } from '../workspaces/workspaces.js';
 import { BackgroundJobs } from './background-jobs.js';
 import { Executor } from './executor.js';
@@ -52,6 +55,7 @@ export class Launcher {
   constructor(
     private readonly database: DataSource,
     private readonly workspaces: Workspaces,
+    private readonly origins: Origins,
     private readonly cleanCopies: CleanCopies,
     private readonly backgroundJobs: BackgroundJobs,
     private readonly sessions: Sessions,
@@ -98,6 +102,7 @@ export class Launcher {
       prover: new Prover(this.cleanCopies),
       ticket,
       workspace,
+      origins: this.origins,
       settings,
       jobs,
       inbox,
@@ -115,7 +120,12 @@ export class Launcher {
       instructions:
         ticket.kind === 'review'
           ? reviewerInstructions(ticket, workspace, { ...team, runtime })
-          : executorInstructions(ticket, workspace, forge, { team, runtime, repository }),
+          : executorInstructions(ticket, workspace, forge, {
+              team,
+              runtime,
+              repository,
+              links: await describeLinks(context),
+            }),
       handsOver: async () => handsOver(await byId(db, TABLES.ticket, ticket.id)),
     };
 
@@ -173,6 +183,7 @@ function hostTools(context: ToolContext): Tool[] {
     ...(pulls?.can.rerun ? [rerunTool(context, pulls)] : []),
     ...(pulls?.can.autoMerge ? [autoMergeTool(context, pulls)] : []),
     ...resolveThreadsTool(context, reviews),
+    ...(context.ticket.mandate.linked ? [linkedReadTool(context)] : []),
     ...conversationTools(context),
     reportTool(context),
   ];

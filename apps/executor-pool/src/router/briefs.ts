@@ -21,7 +21,8 @@ const MAX_MESSAGE_LENGTH = 16_000;
 /** The Router is told these fields of a Ticket. */
 export type TicketOutline = Pick<Ticket, 'id' | 'title' | 'stage' | 'outcome' | 'endedAt'> & {
   kind?: Ticket['kind'];
-  mandate: { requester: { name: string } };
+  repository?: string;
+  mandate: { requester: { name: string }; linked?: number[] };
 };
 
 export interface EvalFacts {
@@ -76,9 +77,13 @@ export function describeTicket({
   title,
   stage,
   outcome,
+  repository,
   mandate,
 }: TicketOutline): string {
-  return `Ticket ${id} (${stage ? STAGE_LABELS[stage] : `ended, ${String(outcome)}`}), ${kind === 'review' ? 'a review ' : ''}for ${mandate.requester.name}: ${title}`;
+  const links = mandate.linked
+    ? ` in ${String(repository)}, linked to ${mandate.linked.join(', ')}`
+    : '';
+  return `Ticket ${id} (${stage ? STAGE_LABELS[stage] : `ended, ${String(outcome)}`}), ${kind === 'review' ? 'a review ' : ''}for ${mandate.requester.name}${links}: ${title}`;
 }
 
 function listed(tickets: TicketOutline[]): string {

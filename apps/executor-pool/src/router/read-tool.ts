@@ -49,11 +49,16 @@ export function readTool(reader: Reader): Tool {
 }
 
 async function readTicket(
-  { db, thread, ticketsHere, readable }: Reader,
+  { db, thread, batch, ticketsHere, readable }: Reader,
   ticketId: number,
 ): Promise<string> {
   const ticket = await db.findOneBy(TABLES.ticket, { id: ticketId });
-  const isHere = ticketsHere.some(({ id }) => id === ticketId);
+  // Rights in one linked Ticket's repository are no reason to hear another's Reports.
+  const isHere = ticketsHere.some(
+    ({ id, mandate: { linked, askedIn, requester } }) =>
+      id === ticketId &&
+      (!(linked ?? askedIn) || batch.every(({ sender }) => sender.id === requester.id)),
+  );
   if (!ticket || !(isHere || readable.some((name) => sameRepository(name, ticket.repository))))
     throw new Error(
       `There is no such Ticket${thread.kind === 'chat' ? '' : ` in ${thread.repository}`}.`,

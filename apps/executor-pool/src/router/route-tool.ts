@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { tool, type Call, type Tool, type ToolResult } from '#agent';
-import { assessment, COMMANDS } from '#contracts';
+import { assessment, COMMANDS, otherParts } from '#contracts';
 import { TICKET_KINDS, type Proposal } from '#domain';
 
 /** Receives a well-formed proposal. The Router sees any error that it throws, and can act on it. */
@@ -64,7 +64,13 @@ const routing = z.object({
     .describe(
       'accept: the number of the pull request to review, or whose review to act on, unless it is this thread.',
     ),
+  also: otherParts
+    .optional()
+    .describe(
+      'accept: the parts in further repositories, if the request needs changes in several.',
+    ),
   ticketId: z.int32().optional().describe('attach, stop, status: the Ticket.'),
+  withLinked: z.boolean().optional().describe('stop: the Tickets that are linked to it too.'),
   asks: z
     .boolean()
     .optional()

@@ -87,7 +87,7 @@ export class Router {
             accepted(
               await this.commands.send(
                 'ticket.stop',
-                { ticketId: proposal.ticketId, triggerId },
+                { ticketId: proposal.ticketId, triggerId, withLinked: proposal.withLinked },
                 call,
               ),
             );
@@ -201,7 +201,10 @@ export class Router {
       ticketsHere,
       ticketsElsewhere,
       rules: settings.policy.rules,
-      repositories: repositoriesFor(settings, thread),
+      // The Router cannot reveal a repository that it is not told of.
+      repositories: repositoriesFor(settings, thread).filter((name) =>
+        batch.some((trigger) => !isBarred(trigger, name)),
+      ),
     });
   }
 }

@@ -85,6 +85,8 @@ async function isOutsider(
 ): Promise<boolean> {
   if (!(await platforms.source(thread.source).isListed(sender, thread, settings))) return true;
   if (!repository) return false;
+  // A linked Ticket may have been asked for in another repository, whose list does not count.
+  if (thread.number > 0 && !sameRepository(thread.repository, repository)) return true;
   const barred = await barredFrom(platforms, { sender, listed: true }, thread, settings);
   return barred.some((name) => sameRepository(name, repository));
 }

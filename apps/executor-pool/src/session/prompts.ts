@@ -14,6 +14,7 @@ type PromptName =
   | 'second-look'
   | `notes/${'plan-first' | 'scheduled' | 'unproved'}`
   | `notes/${'filtered' | 'host-refused' | 'host-forbidden' | 'set-up-on-base'}`
+  | `notes/${'part' | 'asked-elsewhere' | 'linked' | 'linked-private'}`
   | `runtimes/${'built-in' | 'acp'}`
   | `notes/${Note | 'afresh' | 'folder' | 'not-fetched' | 'agent-restarted' | 'attached' | 'checkpoint-behind' | 'checkpoint-lost' | 'no-reply' | 'undelivered' | 'continue' | 'images' | 'lfs' | 'signing' | 'no-checkpoint' | 'policy' | 'status'}`;
 

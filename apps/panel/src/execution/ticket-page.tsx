@@ -3,13 +3,13 @@ import { Group, Stack } from '@mantine/core';
 import { t } from 'i18next';
 import type { ReactElement } from 'react';
 import { useParams } from 'react-router';
-import type { TicketDetailView } from '#contracts';
+import type { TicketDetailView, TicketView } from '#contracts';
 import { useView } from '../api/queries.js';
 import { useMayChange } from '../api/session.js';
 import { compact, dollars, formatTime, formatNumber } from '../language/formats.js';
 import { term } from '../language/terms.js';
 import { Command } from '../parts/command.js';
-import { OutsideLink, ThreadLink } from '../parts/links.js';
+import { OutsideLink, ThreadLink, TicketLink } from '../parts/links.js';
 import { Loaded } from '../parts/loaded.js';
 import { Facts, Heading } from '../parts/page.js';
 import { Composer } from './composer.js';
@@ -63,6 +63,25 @@ export function TicketPage(): ReactElement {
   );
 }
 
+function Linked({ tickets }: { tickets: TicketView[] }): ReactElement {
+  return (
+    <Stack gap={10}>
+      {tickets.map((ticket) => (
+        <Group key={ticket.id} gap={6}>
+          <TicketLink id={ticket.id} />
+          <span>{ticket.repository}</span>
+          {ticket.pullRequests.map(({ number, reference, url }) => (
+            <OutsideLink key={number} url={url}>
+              {reference}
+            </OutsideLink>
+          ))}
+          <TicketStatus ticket={ticket} />
+        </Group>
+      ))}
+    </Stack>
+  );
+}
+
 function About({ ticket }: { ticket: TicketDetailView }): ReactElement {
   const { pullRequests, threads, usage } = ticket;
   return (
@@ -82,6 +101,7 @@ function About({ ticket }: { ticket: TicketDetailView }): ReactElement {
                 </Group>
               )),
           ],
+          [t('Linked Tickets'), ticket.linked.length > 0 && <Linked tickets={ticket.linked} />],
           [
             t('Follows'),
             threads.length > 0 && (

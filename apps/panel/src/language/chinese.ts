@@ -264,6 +264,7 @@ export const CHINESE = {
   Images: '图片',
   'Pull requests': 'PR',
   Follows: '订阅',
+  'Linked Tickets': '关联工单',
   Replica: '副本',
   Network: '网络',
   'Always allow': '始终允许',

@@ -165,6 +165,9 @@ export const ticketView = z.object({
   canRetry: z.boolean(),
   triggerId: z.string(),
   threadIds: z.array(z.string()),
+  linkedIds: z
+    .array(z.int())
+    .describe('The Tickets that its request opened in other repositories.'),
   pullRequests: z.array(
     z.object({ number: z.int(), reference, url: z.string(), state: z.string(), tie: z.string() }),
   ),
@@ -177,6 +180,7 @@ const proofView = z.object({ ...proofFields, createdAt: time });
 
 export const ticketDetailView = ticketView.extend({
   sessionId: z.string(),
+  linked: z.array(ticketView),
   mandate: z.object({
     scope: z.string(),
     requester: sender.extend({ source: z.string() }),

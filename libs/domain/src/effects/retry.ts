@@ -20,6 +20,7 @@ const BACKOFF: Record<EffectKind | 'event', readonly [first: number, longest: nu
   notice: [2, 60],
   reply: [5, 300],
   description: [5, 300],
+  links: [5, 300],
 };
 
 export function afterFailure(

@@ -1,10 +1,11 @@
 import { handOver } from '../follow-ups/deliver.js';
+import { sameRepository } from '../intake/thread.js';
 import { oweReply } from '../messages/owed-replies.js';
 import { say } from '../messages/message.js';
 import type { Subject } from '../reviews/subject.js';
 import { branchOf, shortNameOf } from '../tickets/short-name.js';
 import { subscribe } from '../tickets/state.js';
-import type { Eval, Proposal } from '../types/eval.js';
+import type { Acceptance, Eval } from '../types/eval.js';
 import type { Context } from '../types/policy.js';
 import type { Thread } from '../types/thread.js';
 import type { TicketState } from '../types/ticket-state.js';
@@ -21,15 +22,13 @@ interface NewTicket {
   subject: Subject;
   /** Inferred work matched these rules. */
   rules: string[];
+  /** The request opens these Tickets too. Only the first of them all acknowledges it. */
+  linked?: number[];
 }
 
 /** Opens a Ticket, with its Mandate, Subscription, first Assignment and acknowledgement. */
-export function accept(
-  newTicket: NewTicket,
-  proposal: Extract<Proposal, { action: 'accept' }>,
-  context: Context,
-): TicketState {
-  const { id, evaluation, thread, repository, cited, rules, subject } = newTicket;
+export function accept(newTicket: NewTicket, proposal: Acceptance, context: Context): TicketState {
+  const { id, evaluation, thread, repository, cited, rules, subject, linked = [] } = newTicket;
   const { now } = context;
   const [request] = cited;
   const isScheduled = thread.kind === 'schedule';
@@ -69,6 +68,9 @@ export function accept(
       evalId: evaluation.id,
       ...(isScheduled && { schedule: { name: request.scope, budget: request.detail.budget } }),
       ...(proposal.planFirst && { planFirst: true }),
+      ...(linked.length > 0 && { linked }),
+      ...(thread.number > 0 &&
+        !sameRepository(thread.repository, repository) && { askedIn: thread.repository }),
     },
     slot: 'none',
     slotPriority: 'ordinary',
@@ -124,6 +126,6 @@ export function accept(
   const following = followed ? subscribe(asked, followed, { tie: 'followed' }, now) : asked;
   const briefed = handOver(following, 'mandate', cited, context);
   const withOwed = oweReply(briefed, request, 'request');
-  if (isScheduled) return withOwed;
+  if (isScheduled || linked.some((other) => other < id)) return withOwed;
   return say(withOwed, { kind: 'acknowledgement', to: request, text: proposal.message }, now);
 }

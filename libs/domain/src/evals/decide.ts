@@ -1,20 +1,22 @@
 import { refuse, type Answer } from '../answer.js';
 import { sameRepository } from '../intake/thread.js';
+import { acceptParts } from '../links/accept-parts.js';
 import { because, explained, joinReasons, verbatim } from '../reasons/reason.js';
+import { isBarred } from '../requesters/barred.js';
 import { overLimit } from '../requesters/limit.js';
 import { needsNoRouter } from '../reviews/request.js';
 import { subjectOf } from '../reviews/subject.js';
 import { changesOf } from '../tickets/state.js';
 import type { Change } from '../types/change.js';
-import type { Decision, Proposal } from '../types/eval.js';
+import type { Acceptance, Decision, Proposal } from '../types/eval.js';
 import type { Context } from '../types/policy.js';
 import type { Trigger } from '../types/trigger.js';
 import { accept } from './accept.js';
 import { checkAssessment, matchedRules, objectionTo } from './assessment.js';
 import { recordDecision, undecided } from './eval.js';
-import type { CitedTriggers, EvalContext } from './eval-context.js';
+import type { ActionResult, CitedTriggers, EvalContext } from './eval-context.js';
 import { answer, refusalOf } from './refusal.js';
-import { steer } from './steer.js';
+import { steer, stopLinked } from './steer.js';
 
 export type DecisionResult = Answer<{
   ticketId: number | null;
@@ -23,9 +25,6 @@ export type DecisionResult = Answer<{
   refused?: string;
   changes: Change[];
 }>;
-
-/** Says how a Decision differs from its proposal, and what else must be stored. */
-type ActionResult = Answer<{ decision?: Partial<Decision>; changes: Change[] }>;
 
 /** Checks what the Router proposes, and turns it into a Decision. */
 export function decide(
@@ -99,7 +98,9 @@ function act(
 
   switch (proposal.action) {
     case 'accept':
-      return open(evalContext, proposal, cited, [], context);
+      return proposal.also?.length
+        ? acceptParts(evalContext, proposal, cited, context)
+        : open(evalContext, proposal, cited, [], context);
     case 'answer': {
       const changes = answer(evaluation, request, proposal.message, context.now);
       return { ok: true, decision: proposal.asks ? { asked: request.sender.id } : {}, changes };
@@ -111,13 +112,14 @@ function act(
       if (!steered.ok) return steered;
       const tooMany =
         proposal.action === 'attach' ? refuseResume(evalContext, request, context) : null;
-      return (
-        tooMany ?? {
-          ok: true,
-          decision: { ticketId: proposal.ticketId },
-          changes: changesOf(steered.state, context.now),
-        }
-      );
+      if (tooMany) return tooMany;
+      const linked = stopLinked(evalContext.linked ?? [], evalContext.thread, request, context);
+      const linkedIds = linked.map(({ ticket }) => ticket.id);
+      return {
+        ok: true,
+        decision: { ticketId: proposal.ticketId, ...(linked.length > 0 && { linkedIds }) },
+        changes: [steered.state, ...linked].flatMap((state) => changesOf(state, context.now)),
+      };
     }
   }
 }
@@ -143,8 +145,6 @@ function refuseResume(
     )
   );
 }
-
-type Acceptance = Extract<Proposal, { action: 'accept' }>;
 
 /**
  * Accepts inferred work only if the Assessment and the mode allow it, whatever the Router proposes.
@@ -185,8 +185,13 @@ export function open(
   rules: string[],
   context: Context,
 ): ActionResult {
-  const { evaluation, thread, repositories, newTicketId: id } = evalContext;
+  const { evaluation, thread, newTicketId: id } = evalContext;
   if (id === null) throw new Error('Accepting needs an id for the new Ticket.');
+  // A repository that bars the sender is answered for like one that does not exist. A chat's default
+  // is no secret from its members, so they are told why.
+  const repositories = evalContext.repositories.filter(
+    (name) => !isBarred(cited[0], name) || sameRepository(name, thread.repository),
+  );
   const wanted = proposal.repository || thread.repository;
   const repository =
     thread.kind === 'chat'
@@ -219,7 +224,8 @@ export function open(
 }
 
 export function settle(trigger: Trigger, decision: Decision, changes: Change[]): Trigger {
-  const { action, ticketId } = decision;
+  const { action, ticketId, linkedIds = [] } = decision;
+  const ids = [ticketId ?? [], linkedIds].flat();
   const ownerIds = changes.flatMap((change) =>
     change.type === 'ownership' && change.row.triggerId === trigger.id ? change.row.ticketId : [],
   );
@@ -228,8 +234,11 @@ export function settle(trigger: Trigger, decision: Decision, changes: Change[]):
     awaitsEval: false,
     decision: action,
     disposition: 'evaluated',
-    ...because(`decision.${action}`, { ticket: ticketId ?? '', why: explained(decision) }),
-    ticketIds: [...new Set([...trigger.ticketIds, ticketId ?? []].flat())],
+    ...because(`decision.${action}`, {
+      ticket: linkedIds.length > 0 ? ids.join(', ') : (ticketId ?? ''),
+      why: explained(decision),
+    }),
+    ticketIds: [...new Set([...trigger.ticketIds, ...ids])],
     ownerIds,
   };
 }

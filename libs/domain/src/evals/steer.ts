@@ -14,6 +14,7 @@ import type { Proposal } from '../types/eval.js';
 import type { Context, Policy } from '../types/policy.js';
 import type { Thread } from '../types/thread.js';
 import type { TicketState } from '../types/ticket-state.js';
+import type { Ticket } from '../types/ticket.js';
 import type { Trigger } from '../types/trigger.js';
 import type { CitedTriggers, EvalContext } from './eval-context.js';
 
@@ -61,9 +62,22 @@ export function stopOnRequest(
   return running.ok ? { ok: true, state: stop(running.state, request, now) } : running;
 }
 
+/** Stops those of a Ticket's linked Tickets that are open, and that the sender has a say over. */
+export function stopLinked(
+  linked: TicketState[],
+  thread: Thread,
+  request: Trigger,
+  context: Context,
+): TicketState[] {
+  return linked
+    .filter((state) => subscriptionTo(state, thread.id))
+    .map((state) => stopOnRequest(state, thread, request, context))
+    .flatMap((stopped) => (stopped.ok ? stopped.state : []));
+}
+
 /**
  * Write permission is per repository, so a message can steer only the Tickets of its own
- * repository.
+ * repository, and those that were asked for in its Thread.
  */
 function steerable(
   state: TicketState | null,
@@ -71,10 +85,11 @@ function steerable(
   request: Trigger,
   policy: Policy,
 ): SteeringResult {
-  if (
-    !state ||
-    !(thread.kind === 'chat' || sameRepository(state.ticket.repository, thread.repository))
-  ) {
+  const isInReach = ({ repository, threadId }: Ticket): boolean =>
+    thread.kind === 'chat' ||
+    threadId === thread.id ||
+    sameRepository(repository, thread.repository);
+  if (!state || !isInReach(state.ticket)) {
     return refuse(
       `There is no such Ticket${thread.kind === 'chat' ? '' : ` in ${thread.repository}`}.`,
     );

@@ -13,7 +13,7 @@ import type { IncomingTrigger } from '../types/trigger.js';
 import { limitAutomaticWakeUps } from './automatic-wake-ups.js';
 import { gather } from './gather.js';
 import { addInput } from './input.js';
-import { isNotForAgent, trustOf } from './trust.js';
+import { isInOtherRepository, isNotForAgent, trustOf } from './trust.js';
 
 /**
  * Returns why this Ticket should not read a Trigger on a Thread that it follows, or null if it
@@ -59,9 +59,14 @@ export function deliver(
   return addInput(answerHostRequest(answered, trigger, context.now), input, context.now);
 }
 
+/** Merging one linked Ticket's work closes the request. That does not withdraw the other parts. */
+function isOnOwnOrigin({ ticket }: TicketState, trigger: IncomingTrigger): boolean {
+  return trigger.threadId === ticket.threadId && !isInOtherRepository(ticket, trigger);
+}
+
 function noteClosing(state: TicketState, trigger: IncomingTrigger, trust: Trust): TicketState {
   const counts = trigger.kind === 'reopened' || (trigger.kind === 'closed' && trust === 'person');
-  return counts && trigger.threadId === state.ticket.threadId
+  return counts && isOnOwnOrigin(state, trigger)
     ? update(state, { withdrawn: trigger.kind === 'closed' })
     : state;
 }
@@ -91,6 +96,6 @@ function wakesExecutor(state: TicketState, trigger: IncomingTrigger, trust: Trus
   if (isMessage(trigger))
     return (trust === 'person' || trust === 'listed-bot') && !isNotForAgent(trigger);
   const onOriginIssue =
-    trigger.threadId === state.ticket.threadId && !subscriptionTo(state, trigger.threadId)?.tie;
+    isOnOwnOrigin(state, trigger) && !subscriptionTo(state, trigger.threadId)?.tie;
   return trigger.kind === 'closed' && trust === 'person' && onOriginIssue;
 }

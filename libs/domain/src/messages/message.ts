@@ -4,6 +4,7 @@ import type { Change } from '../types/change.js';
 import type { Message, SendResult } from '../types/message.js';
 import type { OutgoingReview } from '../types/review.js';
 import type { TicketState } from '../types/ticket-state.js';
+import { inlineCode } from './markdown.js';
 
 export interface MessageDraft extends Pick<Message, 'kind' | 'text'> {
   to: Pick<Message, 'threadId' | 'replyTo'>;
@@ -14,11 +15,13 @@ export interface MessageDraft extends Pick<Message, 'kind' | 'text'> {
 export function compose(
   draft: MessageDraft & Pick<Message, 'id' | 'ticketId'>,
   now: Date,
+  /** The message is sent in order with this Ticket's. */
+  inLineWith = draft.ticketId,
 ): Change[] {
   const { id, ticketId, kind, to, text, choices = [], review = null } = draft;
   const { threadId, replyTo } = to;
   const unsent = { sentAt: null, url: null, droppedAt: null, dropReason: null, dropCodes: null };
-  const group = ticketId === null ? threadId : `${ticketId} ${threadId}`;
+  const group = inLineWith === null ? threadId : `${inLineWith} ${threadId}`;
   return [
     {
       type: 'message',
@@ -43,10 +46,23 @@ export function nextMessageId({ ticket }: TicketState): string {
   return `ticket-${ticket.id}.${ticket.messageCount + 1}`;
 }
 
+/**
+ * Linked Tickets share the request's Thread. Their messages there say which repository they are
+ * about, and keep one order, so that none comes before the one acknowledgement.
+ */
 export function say(state: TicketState, draft: MessageDraft, now: Date): TicketState {
-  const { id: ticketId } = state.ticket;
+  const { id: ticketId, repository, threadId, mandate } = state.ticket;
+  const linked = draft.to.threadId === threadId ? (mandate.linked ?? []) : [];
+  const text =
+    linked.length > 0 && draft.kind !== 'acknowledgement'
+      ? `${inlineCode(repository)}\n\n${draft.text}`
+      : draft.text;
   const messageCount = state.ticket.messageCount + 1;
-  const changes = compose({ ...draft, id: nextMessageId(state), ticketId }, now);
+  const changes = compose(
+    { ...draft, text, id: nextMessageId(state), ticketId },
+    now,
+    Math.min(ticketId, ...linked),
+  );
   return record(update(state, { messageCount }), ...changes);
 }
 

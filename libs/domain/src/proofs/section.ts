@@ -53,6 +53,10 @@ export function withProofSection(body: string, section: string): string {
   return `${section}\n\n${withoutProofSection(body)}`.trimEnd();
 }
 
+export function proofSectionIn(body: string): string {
+  return body.match(SECTION)?.[0].trimEnd() ?? '';
+}
+
 export function withoutProofSection(body: string): string {
   return body.replace(SECTION, '');
 }

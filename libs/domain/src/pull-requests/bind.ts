@@ -2,6 +2,7 @@ import { deliver, whyWithheld } from '../follow-ups/deliver.js';
 import { own, owns } from '../follow-ups/ownership.js';
 import { trustOf } from '../follow-ups/trust.js';
 import { sameRepository } from '../intake/thread.js';
+import { relink } from '../links/section.js';
 import { because } from '../reasons/reason.js';
 import { record, subscribe, subscriptionTo } from '../tickets/state.js';
 import type { Context } from '../types/policy.js';
@@ -52,7 +53,7 @@ export function bind(
     )
     .reduce(
       (next, trigger) => replay(next, trigger, context),
-      subscribe(state, thread, { tie: 'opened' }, context.now),
+      record(subscribe(state, thread, { tie: 'opened' }, context.now), ...relink(ticket)),
     );
 }
 

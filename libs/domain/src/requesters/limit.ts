@@ -35,6 +35,16 @@ export function overLimit(
   };
 }
 
+/** Counts how many more Tickets the sender may have. */
+export function roomFor(
+  { id }: Sender,
+  requesters: RequesterLoad[],
+  { maxOpenTickets: limit }: Context,
+): number {
+  const load = requesters.find((requester) => requester.id === id);
+  return load && limit !== null ? Math.max(0, limit - load.open) : Infinity;
+}
+
 /**
  * Refuses, with no Eval, the waiting Triggers of people at their limit. A request still goes to the
  * Router until its sender has been told, since it may be a question or a stop, and the explanation

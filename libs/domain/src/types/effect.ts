@@ -6,6 +6,7 @@ export const EFFECT_KINDS = [
   'notice',
   'reply',
   'description',
+  'links',
 ] as const;
 
 export type EffectKind = (typeof EFFECT_KINDS)[number];
@@ -17,6 +18,7 @@ export const HELD_BY_PAUSE: readonly EffectKind[] = [
   'delivery',
   'reply',
   'description',
+  'links',
 ];
 
 export interface EffectPayloads {
@@ -28,6 +30,8 @@ export interface EffectPayloads {
   reply: { messageId: string };
   /** Brings the proof's section of a pull request up to date with its head. */
   description: { ticketId: number; threadId: string };
+  /** Makes a Ticket's pull request name those of its linked Tickets. */
+  links: { ticketId: number };
 }
 
 interface EffectOfKind<Kind extends EffectKind> {

@@ -15,6 +15,13 @@ export interface Assessment {
   designDecisionOpen: boolean;
 }
 
+/** Describes the share of a request that falls in one repository. */
+export interface Part {
+  repository: string;
+  title: string;
+  scope: string;
+}
+
 /** Describes what the Router proposes for some of a batch's Triggers. */
 export type Proposal = { triggerIds: string[]; reason: string } & (
   | {
@@ -31,13 +38,17 @@ export type Proposal = { triggerIds: string[]; reason: string } & (
       kind?: TicketKind;
       /** Names the pull request that the work is about, if the Thread is not that one. */
       pullRequest?: number;
+      /** The request also needs this work, in other repositories. */
+      also?: Part[];
       assessment?: Assessment;
     }
   | { action: 'attach'; ticketId: number; message: string }
-  | { action: 'stop' | 'status'; ticketId: number }
+  | { action: 'stop' | 'status'; ticketId: number; withLinked?: boolean }
   | { action: 'answer'; message: string; asks?: boolean }
   | { action: 'ignore'; assessment?: Assessment }
 );
+
+export type Acceptance = Extract<Proposal, { action: 'accept' }>;
 
 export interface Decision extends MaybeExplained {
   /**
@@ -47,6 +58,8 @@ export interface Decision extends MaybeExplained {
   action: Proposal['action'] | 'would-accept' | 'dismissed' | 'superseded' | 'refuse';
   triggerIds: string[];
   ticketId: number | null;
+  /** These Tickets were opened along with that one, or stopped along with it. */
+  linkedIds?: number[];
   assessment?: Assessment;
   /** Describes the work that was accepted, or would have been. */
   work?: { title: string; scope: string };

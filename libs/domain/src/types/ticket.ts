@@ -26,6 +26,10 @@ export interface Mandate {
   planFirst?: boolean;
   /** This is set if a schedule asked for the work, so that nobody is waiting to hear of it. */
   schedule?: { name: string; budget?: Budget };
+  /** The same request opened these Tickets, each in another repository. */
+  linked?: number[];
+  /** This is set if the request is on an issue or a pull request of another repository. */
+  askedIn?: string;
 }
 
 export const STAGE_LABELS = {

@@ -10,6 +10,8 @@ export interface Repository {
   committer: { name: string; email: string };
   /** Null if the agent may push. Otherwise it tells the operator why not, and what to do. */
   cannotPush: string | null;
+  /** Anyone who can reach the forge can read its code. */
+  isPublic: boolean;
 }
 
 /** A place where repositories live. */

@@ -39,9 +39,8 @@ export class GiteaForge implements Forge {
     this.reviews = new GiteaReviews(api);
   }
 
-  async repository(name: string): Promise<Repository> {
-    const { defaultBranch, remote, committer, cannotPush } = await readRepository(this.api, name);
-    return { defaultBranch, remote, committer, cannotPush };
+  repository(name: string): Promise<Repository> {
+    return readRepository(this.api, name);
   }
 
   repositoryAt(url: string, parent: string): string | null {

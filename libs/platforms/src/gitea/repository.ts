@@ -32,5 +32,6 @@ export async function readRepository(
     },
     committer: { name: login, email },
     cannotPush: obstacle ? `GITEA_TOKEN cannot push to ${name}: ${obstacle}` : null,
+    isPublic: !details.private && details.owner.visibility === 'public',
   };
 }

@@ -35,7 +35,7 @@ export const fullRepository = repository.extend({
   private: z.boolean(),
   archived: z.boolean(),
   has_pull_requests: z.boolean(),
-  owner: z.object({ login: z.string() }),
+  owner: z.object({ login: z.string(), visibility: z.string().default('public') }),
   permissions: z.object({ admin: z.boolean(), push: z.boolean() }),
 });
 

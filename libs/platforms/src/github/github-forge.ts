@@ -48,6 +48,7 @@ export class GitHubForge implements Forge {
         email: `${agent.id.replace('github:', '')}+${agent.name}@${noReplyHost(this.api.config)}`,
       },
       cannotPush: mayPush ? null : `${who} cannot push to ${name}: ${toPush}`,
+      isPublic: !found.data.private,
     };
   }
 

@@ -41,6 +41,7 @@ export async function readRepository(
     },
     committer: { name: username, email: commitEmail ?? email },
     cannotPush: obstacle ? `GITLAB_TOKEN cannot push to ${name}: ${obstacle}` : null,
+    isPublic: project.visibility === 'public' && project.repository_access_level !== 'private',
   };
 }
 

@@ -39,6 +39,8 @@ export const project = z.object({
   default_branch: text.nullish().transform((name) => name ?? 'main'),
   web_url: text,
   archived: z.boolean().default(false),
+  visibility: z.string().optional(),
+  repository_access_level: z.string().optional(),
   issues_access_level: z.string().optional(),
   merge_requests_access_level: z.string().optional(),
 });

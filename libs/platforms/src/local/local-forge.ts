@@ -29,6 +29,7 @@ export class LocalForge implements Forge {
       remote: { url: path, authorization: null },
       committer,
       cannotPush: null,
+      isPublic: false,
     };
   }
 

@@ -17,6 +17,7 @@ import { Search1798546330000 } from './1798546330000-search.js';
 import { RepositoryAccess1798546340000 } from './1798546340000-repository-access.js';
 import { ReplicaModel1798546400000 } from './1798546400000-replica-model.js';
 import { Schedules1798546500000 } from './1798546500000-schedules.js';
+import { LinkedTickets1798546700000 } from './1798546700000-linked-tickets.js';
 
 /** Adjacent releases run side by side, so a migration only adds, and a released one never changes. */
 export const MIGRATIONS = [
@@ -39,4 +40,5 @@ export const MIGRATIONS = [
   RepositoryAccess1798546340000,
   ReplicaModel1798546400000,
   Schedules1798546500000,
+  LinkedTickets1798546700000,
 ];

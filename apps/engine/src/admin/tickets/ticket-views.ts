@@ -75,6 +75,7 @@ export function ticketDetail(
     return {
       ...summary,
       sessionId: executorSessionId(ticketId),
+      linked: (await ticketViews(db, summary.linkedIds.map(String))).sort((a, b) => a.id - b.id),
       mandate: mandateView(ticket.mandate),
       assignments: (await db.find(TABLES.assignment, inOrder)).map((assignment) => ({
         ...assignment,
@@ -136,6 +137,7 @@ function summarise(
     canRetry: !ticket.outcome && !whyNoRetry(ticket),
     triggerId: ticket.triggerId,
     threadIds: following.map(({ thread }) => thread.id),
+    linkedIds: ticket.mandate.linked ?? [],
     pullRequests: following.flatMap(({ subscription: { tie }, thread }) => {
       if (!tie || !thread.pullRequest) return [];
       const { number, url, state } = thread.pullRequest;

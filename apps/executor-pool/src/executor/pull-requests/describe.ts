@@ -2,9 +2,12 @@ import { isDeepStrictEqual } from 'node:util';
 import {
   brokenChecks,
   hasFailed,
+  linksSectionIn,
   mergeDescription,
   proofSection,
   replaceProofSection,
+  withLinksSection,
+  withoutLinksSection,
   withoutProofSection,
   withProofSection,
   type PullRequest,
@@ -52,7 +55,10 @@ export async function describe(
     ticket.repository,
     pull.number,
     async (found) => {
-      const current = { title: found.title, body: withoutProofSection(found.body) };
+      const current = {
+        title: found.title,
+        body: withoutLinksSection(withoutProofSection(found.body)),
+      };
       // An earlier release kept no record, and all of a pull request that a person opened is theirs.
       const isOwn = pull.author?.name === workspace.committer.name;
       const written = (isOwn ? (stored ?? current) : stored) ?? { title: '', body: '' };
@@ -70,9 +76,10 @@ export async function describe(
       if (isHeld) notes.push(isBroken ? HELD : HELD_FOR_BASE);
       record = { ...wanted, heldAsDraft: isHeld };
       await requireEpoch(context);
+      const linked = withLinksSection(merged.body, linksSectionIn(found.body));
       return {
         title: merged.title,
-        body: withProofSection(merged.body, proofSection(proof, found.headCommit, ticket.language)),
+        body: withProofSection(linked, proofSection(proof, found.headCommit, ticket.language)),
         draft: isHeld || (asked ?? (found.draft && !wasHeld)),
       };
     },

@@ -8,12 +8,14 @@ import {
   proofSection,
   unpushedCommits,
   withoutImitation,
+  withoutLinksSection,
   withoutProofSection,
   withProofSection,
   type PullRequestText,
 } from '#domain';
 import { fitDescription, type PullRequests } from '#platforms';
 import { TABLES } from '#store';
+import { requireNoPrivateName } from '../../links/linked-work.js';
 import { checkArgument, ownWords } from '../../proofs/arguments.js';
 import { showProof } from '../../proofs/show-proof.js';
 import { accepted } from '../../session/accepted.js';
@@ -90,6 +92,7 @@ async function deliver(
   const { title, body } = publicText(context, input);
   if (isNew && !(title && body))
     throw new Error('To open a pull request, give a title and a body.');
+  await requireNoPrivateName(context, [title, body].join(' '));
   if (input.images.length > 0 && !body) throw new Error('Give the body that the images go under.');
   const images = await storeImages(context, input.images, signal);
   if (check) await noteDelivery(context, { check }, signal);
@@ -128,7 +131,7 @@ function publicText(
   { secrets, workspace: { guidance, paths } }: ToolContext,
   { title, body }: Partial<PullRequestText>,
 ): Partial<PullRequestText> {
-  const own = body && withoutImitation(withoutProofSection(body));
+  const own = body && withoutImitation(withoutLinksSection(withoutProofSection(body)));
   const missing = own === undefined ? [] : missingHeadings(guidance.template, own);
   if (missing.length > 0)
     throw new Error(

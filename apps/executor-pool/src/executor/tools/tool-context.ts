@@ -8,6 +8,7 @@ import { byId, currentPause, TABLES, type Db } from '#store';
 import type { Jobs } from '#workspace';
 import { accepted } from '../../session/accepted.js';
 import type { Comparison } from '../../workspaces/branch.js';
+import type { Origins } from '../../workspaces/origins.js';
 import type { Workspace } from '../../workspaces/workspaces.js';
 import type { FreshContext } from '../fresh-context.js';
 import type { Inbox } from '../inbox.js';
@@ -40,6 +41,7 @@ export interface ToolContext {
   /** This is the Ticket as it was at launch, with the epoch that this Executor runs under. */
   ticket: Ticket;
   workspace: Workspace;
+  origins: Origins;
   jobs: Jobs;
   inbox: Inbox;
   settings: Settings['execution'];

@@ -128,6 +128,15 @@ export const TRIGGERS = {
   'decision.ignore': ['Ignored: {why}', '已忽略：{why}'],
   'decision.refuse': ['Refused: {why}', '未予接受：{why}'],
 
+  'part.not-permitted': [
+    'The part in {repository} was not taken, because the sender cannot ask for work there from this Thread.',
+    '未接受 {repository} 中的部分：发送者不能从此话题请求那里的工作。',
+  ],
+  'part.over-limit': [
+    'The part in {repository} was not taken, because the sender has reached the limit of open Tickets.',
+    '未接受 {repository} 中的部分：发送者进行中的工单已达上限。',
+  ],
+
   'decision.dismissed': ['Dismissed: {why}', '已驳回：{why}'],
   'decision.superseded': ['Set aside: {why}', '不再适用：{why}'],
   'observed.accepted': ['{actor} accepted it.', '{actor} 接受了它。'],
