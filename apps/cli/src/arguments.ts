@@ -31,6 +31,7 @@ export function repositories(value: string, earlier: string[] = []): string[] {
 
 export const ticketId = numberOf('Ticket');
 export const evalId = numberOf('Eval');
+export const runId = numberOf('run');
 
 function numberOf(kind: string): (value: string) => number {
   return (value) => {
@@ -45,6 +46,12 @@ export function countUpTo(max: number): (value: string) => number {
       throw new InvalidArgumentError(`Give a whole number from 1 to ${max}.`);
     return Number(value);
   };
+}
+
+export function amountOfDollars(value: string): number {
+  const amount = Number(/^\$?(\d*\.?\d+)$/.exec(value.trim())?.[1]);
+  if (!(amount > 0)) throw new InvalidArgumentError('Give US dollars, such as 20 or 0.50.');
+  return amount;
 }
 
 export function day(value: string): string {

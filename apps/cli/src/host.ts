@@ -27,6 +27,7 @@ export async function hostServices(
   names: readonly ServiceName[],
   given: NodeJS.ProcessEnv,
   lifetime: Lifetime,
+  hidden: string[] = [],
 ): Promise<Map<ServiceName, string>> {
   // Only warnings are logged by default: a person is watching this terminal, and the panel shows
   // the rest.
@@ -38,7 +39,7 @@ export async function hostServices(
     names.map(async (name) => [name, await configureService(name, envOf(name))] as const),
   );
   const urls = new Map<ServiceName, string>();
-  for (const [name, start] of starts) urls.set(name, await hosted(start(), lifetime));
+  for (const [name, start] of starts) urls.set(name, await hosted(start(hidden), lifetime));
   return urls;
 }
 

@@ -11,6 +11,7 @@ import { configureNetwork } from '#variables';
 import { countUpTo, repositories, repository, ticketId, webAddress } from './arguments.js';
 import type { InitOptions } from './init/init.js';
 import { addOperatingCommands } from './operate/commands.js';
+import { addReplayCommand } from './replay/command.js';
 import { SERVICE_NAMES, type ServiceName } from './services.js';
 import { STORY_NAMES } from './story-names.js';
 import { Lifetime } from './lifetime.js';
@@ -101,6 +102,8 @@ program
   .action(async (request: string[], options: { repo: string }) =>
     (await import('./ask/ask.js')).ask(request, options, lifetime),
   );
+
+addReplayCommand(program, lifetime);
 
 program
   .command('demo')

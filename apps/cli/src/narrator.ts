@@ -9,12 +9,15 @@ const MARGIN = 21;
 export class Narrator {
   private readonly began = performance.now();
 
-  constructor(private readonly stream: NodeJS.WriteStream) {}
+  constructor(
+    private readonly stream: NodeJS.WriteStream,
+    private readonly write: (line: string) => unknown = (line) => stream.write(line),
+  ) {}
 
   say(who: string, what: string): void {
     const { stream } = this;
     const seconds = `${((performance.now() - this.began) / 1000).toFixed(1)} s`.padStart(7);
-    stream.write(
+    this.write(
       `${styleText('dim', seconds, { stream })}  ${styleText('cyan', who.padEnd(10), { stream })}  ${hangingIndent(what, MARGIN)}\n`,
     );
   }

@@ -14,7 +14,8 @@ interface Service<Config> {
   start: (config: Config) => Promise<RunningService>;
 }
 
-type Start = () => Promise<RunningService>;
+/** `hidden` lists more paths that the sandbox must not show. */
+type Start = (hidden?: string[]) => Promise<RunningService>;
 
 /**
  * This is the only place where one app imports another. A process loads only the services that it
@@ -44,16 +45,22 @@ export async function loadDryRunChecks(): Promise<
   return (await import('#executor-pool')).dryRunChecks;
 }
 
+export type Checker = Awaited<ReturnType<Awaited<ReturnType<typeof loadChecker>>['open']>>;
+
+export async function loadChecker(): Promise<(typeof import('#executor-pool'))['Checker']> {
+  return (await import('#executor-pool')).Checker;
+}
+
 function configured<Config extends ServiceConfig>(
   { configure, start }: Service<Config>,
   env: NodeJS.ProcessEnv,
 ): Start {
   const config = configure(env);
   const { secrets, files } = proxySecrets(env);
-  return () =>
+  return (hidden = []) =>
     start({
       ...config,
       secrets: [...config.secrets, ...secrets],
-      secretFiles: [...config.secretFiles, ...files.map((file) => resolve(file))],
+      secretFiles: [...config.secretFiles, ...files.map((file) => resolve(file)), ...hidden],
     });
 }

@@ -20,6 +20,7 @@ import { ReplicaModule } from './replica/replica.module.js';
 import { openSandbox } from './workspaces/sandbox.js';
 
 export type { ExecutorPoolConfig };
+export { Checker } from './proofs/checker.js';
 export { scoreRouter } from './scoring/score.js';
 export { scoreReviews } from './scoring/score-reviews.js';
 export { dryRunChecks } from './workspaces/dry-run.js';

@@ -29,13 +29,16 @@ export { explainBreach, type Breach, type Enforcement, type Limits } from './lim
 export { disksOf, findShortage, isDiskFull } from './limits/space.js';
 export * from './mirror.js';
 export * from './output.js';
+export { contains } from './paths.js';
 export { branchesIn } from './refs.js';
 export * from './repository-failure.js';
 export * from './sandboxes/advice.js';
 export * from './sandboxes/choose.js';
 export * from './sandboxes/sandbox.js';
 export * from './sandboxes/sidecar/server.js';
+export { detectProjects, likelyTests } from './set-up/detect.js';
 export * from './set-up/inputs.js';
+export { at, quote, tryParse } from './set-up/project.js';
 export * from './set-up/set-up.js';
 export { environmentWith, type EnvironmentAdditions } from './set-up/shell.js';
 export * from './tether.js';

@@ -46,13 +46,15 @@ export async function ask(words: string[], options: AskOptions, lifetime: Lifeti
     );
   narrator.say('Starting', 'Postgres, Redis and the services, all on this machine');
   const added = [...(typeof asked === 'string' ? [asked] : []), ...settings.localRepositories];
-  const { db, admin } = await startForWork(directory, added, env, lifetime);
+  const { db, admin } = await startForWork(directory, { repositories: added }, env, lifetime);
   const repository = typeof asked === 'string' ? asked : await repositoryOfTicket(db, asked);
-  for (const note of await settings.apply(admin, repository)) narrator.say('Settings', note);
+  const own = await settings.forRepository(repository);
+  await settings.apply(admin, own.groups);
+  for (const note of own.notes) narrator.say('Settings', note);
   narrator.say('Sandbox', await describeSandbox(db, REPLICA));
 
   const spendSoFar = await measureSpend(db);
-  const follower = new Follower(db, admin, narrator, lifetime.signal);
+  const follower = new Follower(db, admin, narrator, lifetime.signal, process.stdin.isTTY);
   follower.once('ticket', (id) => settings.rememberFor(id));
   const { ticket, outcome, message } = await (typeof asked === 'string'
     ? follower.request(repository, text)

@@ -46,8 +46,10 @@ export class Follower extends EventEmitter<{ ticket: [id: number] }> {
   constructor(
     private readonly db: Db,
     private readonly admin: AdminClient,
-    narrator: Narrator,
+    narrator: Pick<Narrator, 'say'>,
     private readonly interrupted: AbortSignal,
+    /** Somebody is at the terminal to answer the Ticket's questions. */
+    private readonly mayPrompt: boolean,
   ) {
     super();
     this.heartbeat = new Heartbeat(narrator);
@@ -169,7 +171,7 @@ export class Follower extends EventEmitter<{ ticket: [id: number] }> {
     }
 
     const ending = await this.endingOf(ticket);
-    const answer = ticket.outcome === null && process.stdin.isTTY && (await this.prompt(ending));
+    const answer = ticket.outcome === null && this.mayPrompt && (await this.prompt(ending));
     if (!answer) return this.interrupted.aborted ? null : ending;
     await this.write(id, ticket.question?.choices[Number(answer) - 1] ?? answer);
     return null;
@@ -262,7 +264,7 @@ export class Follower extends EventEmitter<{ ticket: [id: number] }> {
   }
 
   /** A refusal is ignored, since the Ticket may have ended by itself meanwhile. */
-  private async stop(ticketId: number): Promise<void> {
+  async stop(ticketId: number): Promise<void> {
     await this.admin.send('POST', `/tickets/${ticketId}/stop`).catch((error: unknown) => {
       if (!(error instanceof Refused)) throw error;
     });

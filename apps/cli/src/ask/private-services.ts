@@ -1,6 +1,6 @@
 /**
- * `ask` runs its own stores and services, in its own process. Only one process can use them at a
- * time.
+ * `ask` and `replay` each run stores and services of their own, in their own process. Only one
+ * process can use them at a time.
  */
 import { SetupError } from '#contracts';
 import { LOCAL_ONLY } from '#platforms';
@@ -36,12 +36,13 @@ const UNSTARTED: Stores = {
 
 /** Fails on a missing key or a wrong value, before any time is spent starting services. */
 export async function checkEnvironment(env: NodeJS.ProcessEnv): Promise<void> {
-  await configureService('executor-pool', privateEnvironment(env, UNSTARTED));
+  await configureService('executor-pool', privateEnvironment(env));
 }
 
+/** `hidden` lists the paths that the sandbox must not show, besides the usual ones. */
 export async function startForWork(
   directory: string,
-  repositories: string[],
+  { repositories = [], hidden = [] }: { repositories?: string[]; hidden?: string[] },
   env: NodeJS.ProcessEnv,
   lifetime: Lifetime,
 ): Promise<{ db: Db; admin: AdminClient }> {
@@ -63,6 +64,7 @@ export async function startForWork(
     ['engine', 'outbox', 'executor-pool'],
     { ...privateEnvironment(env, stores), SUPERAGENT_STATE_DIR: directory },
     lifetime,
+    hidden,
   );
   const url = String(urls.get('engine'));
   await announce(state, { ...stores, url }, lifetime);
@@ -78,7 +80,7 @@ export async function startForReading(
   lifetime: Lifetime,
 ): Promise<Pick<Running, 'url' | 'token'>> {
   // Loading the engine takes a while, so it is done before checking whether an `ask` has started.
-  await configureService('engine', privateEnvironment(process.env, UNSTARTED));
+  await configureService('engine', privateEnvironment(process.env));
   const running = await runningAsk(directory, lifetime.signal);
   if (running) return running;
   const stores = await startStores(await lockStateDirectory(directory, lifetime), [], lifetime);
@@ -98,9 +100,9 @@ async function startStores(
 }
 
 /** Returns the environment with a deployment's variables replaced by those of `ask`. */
-function privateEnvironment(
+export function privateEnvironment(
   env: NodeJS.ProcessEnv,
-  { databaseUrl, redisUrl, token }: Stores,
+  { databaseUrl, redisUrl, token }: Stores = UNSTARTED,
 ): NodeJS.ProcessEnv {
   return {
     SUPERAGENT_LOG_LEVEL: 'error',

@@ -91,7 +91,8 @@ export async function changesOn(root: string, branch: string): Promise<Changes |
   };
 }
 
-async function git(path: string, ...args: string[]): Promise<string | null> {
+/** Returns null if the command fails. */
+export async function git(path: string, ...args: string[]): Promise<string | null> {
   const { failed, stdout } = await execa('git', ['-C', path, ...args], { reject: false });
   return failed ? null : stdout;
 }

@@ -11,7 +11,7 @@ import { changesFor } from '../operate/settings.js';
 import { remoteNames } from './repository.js';
 
 /** The other groups say whom a deployment listens to, and `ask` listens only to its user. */
-const GROUPS = ['evaluation', 'execution', 'deployment'] as const;
+export type OwnGroups = Pick<Settings, 'evaluation' | 'execution' | 'deployment'>;
 
 /**
  * A run's settings come from the defaults and one file. Nothing carries over from another Ticket's
@@ -46,8 +46,11 @@ export class AskSettings {
     );
   }
 
-  /** Applies the settings, and returns notes for the user on how the file was used. */
-  async apply(admin: AdminClient, repository: string): Promise<string[]> {
+  /**
+   * Returns the settings, whose one entry of `execution.repositories` is for this repository, and
+   * notes for the user on how the file was used.
+   */
+  async forRepository(repository: string): Promise<{ groups: OwnGroups; notes: string[] }> {
     const execution = this.group('execution');
     const own = entryFor(
       [repository, ...(await remoteNames(repository, withSaved(process.env)))],
@@ -55,19 +58,26 @@ export class AskSettings {
     );
     // There is one replica, and it is in no pool.
     const repositories = own ? [{ ...own, name: repository, pool: null }] : [];
+    const groups = {
+      evaluation: this.group('evaluation'),
+      execution: { ...execution, repositories },
+      deployment: this.group('deployment'),
+    };
+
+    if (this.path === null) return { groups, notes: [] };
+    if (own) return { groups, notes: [`from ${this.path}, with its entry for ${own.name}`] };
+    const unused = `No entry of execution.repositories is for this repository. Name one ${repository}.`;
+    const notes = [`from ${this.path}`, ...(execution.repositories.length > 0 ? [unused] : [])];
+    return { groups, notes };
+  }
+
+  /** Saves these groups, and the file's prompts. */
+  async apply(admin: AdminClient, groups: Partial<Settings>): Promise<void> {
     const { save, changes } = changesFor(await admin.get<ConfigurationView>('/settings'), {
-      settings: new Map<string, unknown>(GROUPS.map((name) => [name, this.group(name)])).set(
-        'execution',
-        { ...execution, repositories },
-      ),
+      settings: new Map(Object.entries(groups)),
       prompts: new Map(TEAM_PROMPTS.map((name) => [name, this.file.prompts.get(name) ?? null])),
     });
     if (changes.length > 0) await admin.send('PUT', '/settings', save);
-
-    if (this.path === null) return [];
-    if (own) return [`from ${this.path}, with its entry for ${own.name}`];
-    const unused = `No entry of execution.repositories is for this repository. Name one ${repository}.`;
-    return [`from ${this.path}`, ...(execution.repositories.length > 0 ? [unused] : [])];
   }
 
   rememberFor(ticket: number): void {

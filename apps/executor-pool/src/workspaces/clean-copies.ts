@@ -25,6 +25,8 @@ export interface CopyRequest {
   /** The set-up script and the prepared base come from this branch. */
   base: string;
   commit: string;
+  /** No Ticket is running, so the set-up of the base branch may be kept as a prepared base. */
+  isAlone?: boolean;
 }
 
 /** The copy is removed when this is disposed of. */
@@ -74,7 +76,7 @@ export class CleanCopies {
   }
 
   private async build(
-    { ticket, settings, trusted, base, commit }: CopyRequest,
+    { ticket, settings, trusted, base, commit, isAlone = false }: CopyRequest,
     copy: Omit<CleanCopy, 'setUp'>,
     signal: AbortSignal,
   ): Promise<CleanCopy['setUp']> {
@@ -89,7 +91,7 @@ export class CleanCopies {
         origins: this.origins,
         bases: this.bases,
         // The Ticket's own commands may be running, and in a sidecar they could reach this copy.
-        isFirstLaunch: false,
+        isFirstLaunch: isAlone,
         settings,
         env: this.config.env,
         trusted,

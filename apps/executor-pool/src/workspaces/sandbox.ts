@@ -7,8 +7,13 @@ import type { ExecutorPoolConfig } from '../config.js';
 const SIDECAR_FIX =
   "Run `superagent sidecar` with bash and git, in this process's group, and let it write the state directory's work, homes and caches.";
 
+export type SandboxConfig = Pick<
+  ExecutorPoolConfig,
+  'sandbox' | 'bubblewrap' | 'sidecarSocket' | 'stateDirectory' | 'secretFiles' | 'cgroup' | 'env'
+>;
+
 /** A sandbox that was asked for by name must work. Only `auto` may fall back to none. */
-export async function openSandbox(config: ExecutorPoolConfig, log: Log): Promise<Sandbox> {
+export async function openSandbox(config: SandboxConfig, log: Log): Promise<Sandbox> {
   const { sandbox: wanted, bubblewrap, sidecarSocket, stateDirectory, secretFiles } = config;
   const refusal = (problem: string): SetupError =>
     new SetupError(

@@ -56,7 +56,7 @@ export async function hashOfInputs(files: CommitFiles, globs: string[]): Promise
   ]);
   const hash = createHash('sha256');
   for (const { path, mode, id } of all) {
-    if (mode === SUBMODULE || isInput(path))
+    if (mode === SUBMODULE || isSetUpInput(path))
       // A link can lead to any file.
       hash.update(`${path}\0${mode === SYMLINK ? files.commit : id}\0`);
     else if (PYTHON_PACKAGE.test(path)) hash.update(`${path}\0`);
@@ -81,6 +81,7 @@ export async function installsReadSource(files: CommitFiles): Promise<boolean> {
   return false;
 }
 
-function isInput(path: string): boolean {
+/** Says whether a path is a manifest, a lockfile, a version file or a package manager's settings. */
+export function isSetUpInput(path: string): boolean {
   return VERSION_FILES.includes(path) || READ_BY_INSTALLS.some((names) => names.test(path));
 }
