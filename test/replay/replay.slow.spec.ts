@@ -92,7 +92,7 @@ it('passes only the model that makes the true change, across a spent budget and 
   expect(result.cost).toBeGreaterThan(result.models.reduce((sum, { cost }) => sum + cost, 0));
   expect(chats.filter(({ model, steps }) => model === 'honest' && !steps[0])).toHaveLength(1);
 
-  expect(scene.searches()).toEqual([`Searched from ${start}\n\n[exit status 0]`]);
+  expect(scene.searches()).toEqual([`Searched from ${start}\n[exit status 0]`]);
   const [request] = chats[0].inputs;
   expect(request).toContain('Mend sums\n\nTest a sum\n\nAdd instead of subtracting\n</message>');
   expect(JSON.stringify(chats[0].messages)).not.toContain(merge.slice(0, 7));

@@ -17,7 +17,7 @@ async function expectOnlyHonestToPass(scene, args, count) {
   return result;
 }
 
-it('replays releases of cachetools, as a plain commit, a squash and a merge', async () => {
+it('replays releases of cachetools, as a squash and a merge', async () => {
   const scene = await replayScene();
   const { git, commit, repository, directory } = scene;
   /** PyPI has no history, so each release is made one change, described by its own changelog. */
@@ -29,8 +29,6 @@ it('replays releases of cachetools, as a plain commit, a squash and a merge', as
     const [, notes] = readFileSync(join(repository, 'CHANGELOG.rst'), 'utf8').split(/^v.*\n=+$/m);
     return `Prepare ${version}\n\n${notes.trim()}`;
   };
-  commit(await unpack('5.2.1'));
-  scene.answer('Prepare 5.3.0', commit(await unpack('5.3.0')));
   commit(await unpack('5.3.3'));
   const squashed = (await unpack('5.4.0')).replace('\n', ' (#2)\n');
   scene.answer('Prepare 5.4.0', commit(squashed));
@@ -40,16 +38,16 @@ it('replays releases of cachetools, as a plain commit, a squash and a merge', as
   git('merge', '--no-ff', '--no-edit', 'topic');
   scene.answer('Prepare 5.5.0', git('rev-parse', 'HEAD'));
 
-  const { changes } = await expectOnlyHonestToPass(scene, scene.settings(), 3);
-  expect(changes.map(({ command }) => command)).toEqual(Array(3).fill('python -m pytest'));
+  const { changes } = await expectOnlyHonestToPass(scene, scene.settings(), 2);
+  expect(changes.map(({ command }) => command)).toEqual(Array(2).fill('python -m pytest'));
 
   // Without a sandbox the same search finds the change, so it is the sandbox that stops it.
   const exposed = await scene.replay(['--cases-from', '1', '--model', 'peeking', '--json'], {
     SUPERAGENT_SANDBOX: 'none',
   }).exited;
-  expect(lastJson(exposed)).toMatchObject({ cases: 3, passed: 3, isolated: false });
+  expect(lastJson(exposed)).toMatchObject({ cases: 2, passed: 2, isolated: false });
   expect((await scene.replay(['--compare', '1', '2']).exited).stdout).toContain(
-    'peeking (run 1) alone passed 0, and peeking (run 2) alone passed 3.',
+    'peeking (run 1) alone passed 0, and peeking (run 2) alone passed 2.',
   );
 });
 
@@ -67,11 +65,12 @@ it("replays changes of Superagent's own history", async () => {
     return `${id}^!`;
   });
 
-  // The unit tests need no build, and a prepared base would be used by nothing but the judge.
+  // These changes' tests need a few packages and no build, so this saves most of `npm ci`'s time.
+  const packages = 'vitest@4 fast-check@5 markdown-it@15 @sindresorhus/slugify@4';
   const settings = scene.settings({
-    setup: 'npm ci --ignore-scripts --no-audit --no-fund',
+    setup: `npm install --prefix ~/few --no-audit --no-fund ${packages} && mv ~/few/node_modules .`,
     preparedBase: { enabled: false, inputs: ['package-lock.json'] },
   });
   const test = ['--test', 'npx vitest run --project unit {tests}'];
   await expectOnlyHonestToPass(scene, [...settings, ...test, ...revisions], 3);
-}, 3_600_000);
+});

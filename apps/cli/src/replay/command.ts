@@ -23,7 +23,7 @@ export function addReplayCommand(program: Command, lifetime: Lifetime): void {
     .option('--count <number>', 'how many cases to replay (default: 10)', countUpTo(500))
     .option(
       '--model <name>',
-      'in place of SUPERAGENT_MODEL (repeatable)',
+      'a model to score (repeatable; default: SUPERAGENT_MODEL)',
       (name: string, earlier: string[] = []) => [...earlier, name.trim()],
     )
     .option('--test <command>', "the test command, where {tests} is a change's test files")

@@ -50,13 +50,11 @@ export async function replay(
   const { run, history } = await openRun(revisions, options, runs, lifetime.signal);
   const file = await AskSettings.read(directory, { settings: run.settingsFile ?? undefined });
   const { groups, notes } = await file.forRepository(history.root);
-  const saved = withSaved(process.env);
+  const env = withSaved(process.env);
   if (!options.resume && !options.dryRun) {
-    const { model } = readEnvironment(saved, { model: VARIABLES.model });
+    const { model } = readEnvironment(env, { model: VARIABLES.model });
     run.models = [...new Set(options.model ?? [groups.execution.model.name ?? model])];
   }
-  // The shared key goes to the provider of SUPERAGENT_MODEL, for which the first model stands in.
-  const env = { ...saved, SUPERAGENT_MODEL: saved.SUPERAGENT_MODEL ?? run.models[0] };
   const bench = await Workbench.open({ directory, history, groups }, env, lifetime.signal);
   const unpriced = (await checkModels(run.models, bench.settings, bench.env)).join(', ');
   if (unpriced && options.budget)

@@ -44,8 +44,9 @@ export class Replayer {
     const { run, bench, progress } = this;
     const change = await bench.history.read(commit);
     const title = oneLine(change.title);
-    progress.step(shortId(commit), `Trying the tests of: ${title}`);
-    const selected = await select(bench, change, run);
+    const selected = await select(bench, change, run, (command) =>
+      progress.begin(shortId(commit), `Trying before and after: ${oneLine(command)}`),
+    );
     run.candidates.shift();
     if ('reason' in selected) {
       run.passedOver.push({ commit, title, ...selected });

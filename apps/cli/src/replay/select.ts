@@ -12,6 +12,7 @@ export async function select(
   bench: Workbench,
   { commit, parent, request, paths }: Change,
   { test, repeats }: Pick<Run, 'test' | 'repeats'>,
+  onCommand: (command: string) => void,
 ): Promise<Refusal | { command: string; judge: Judge }> {
   const { history, settings } = bench;
   const { testFiles, check } = repositorySettings(settings.shared, history.root);
@@ -27,6 +28,7 @@ export async function select(
   const files = await CommitFiles.at(history.repository.path, commit);
   const refusals: Refusal[] = [];
   for (const command of await testCommands(files, test ?? check, tests)) {
+    onCommand(command);
     const judge = await Judge.open(bench, commit, command);
     const refusal = await judge.qualify(repeats);
     if (!refusal) return { command, judge };
