@@ -66,7 +66,7 @@ it("replays changes of Superagent's own history", async () => {
   });
 
   // These changes' tests need a few packages and no build, so this saves most of `npm ci`'s time.
-  const packages = 'vitest@4 fast-check@5 markdown-it@15 @sindresorhus/slugify@4';
+  const packages = 'vitest@4 fast-check@5 @sindresorhus/slugify@4';
   const settings = scene.settings({
     setup: `npm install --prefix ~/few --no-audit --no-fund ${packages} && mv ~/few/node_modules .`,
     preparedBase: { enabled: false, inputs: ['package-lock.json'] },
