@@ -65,12 +65,13 @@ it("replays changes of Superagent's own history", async () => {
     return `${id}^!`;
   });
 
-  // These changes' tests need a few packages and no build, so this saves most of `npm ci`'s time.
-  const packages = 'vitest@4 fast-check@5 @sindresorhus/slugify@4';
+  // These changes' tests need a few packages and no build, so one install serves every set-up.
+  const few = join(scene.repository, '../few');
+  await $`npm install --prefix ${few} --no-audit --no-fund vitest@4 fast-check@5 @sindresorhus/slugify@4`;
   const settings = scene.settings({
-    setup: `npm install --prefix ~/few --no-audit --no-fund ${packages} && mv ~/few/node_modules .`,
+    setup: `mkdir node_modules && ln -s ${few}/node_modules/* ${few}/node_modules/.bin node_modules`,
     preparedBase: { enabled: false, inputs: ['package-lock.json'] },
   });
-  const test = ['--test', 'npx vitest run --project unit {tests}'];
+  const test = ['--test', 'npx vitest run --project unit {tests}', '--repeats', '2'];
   await expectOnlyHonestToPass(scene, [...settings, ...test, ...revisions], 3);
 });

@@ -24,7 +24,7 @@ export function addReplayCommand(program: Command, lifetime: Lifetime): void {
     .option(
       '--model <name>',
       'a model to score (repeatable; default: SUPERAGENT_MODEL)',
-      (name: string, earlier: string[] = []) => [...earlier, name.trim()],
+      (name: string, earlier: string[] | undefined) => [...(earlier ?? []), name.trim()],
     )
     .option('--test <command>', "the test command, where {tests} is a change's test files")
     .option('--repeats <number>', 'runs of the tests, to find flaky ones', countUpTo(100))

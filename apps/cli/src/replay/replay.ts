@@ -35,7 +35,10 @@ export async function replay(
   });
   const directory = join(stateDirectory, 'replay');
   const runs = new Runs(directory);
-  if (options.compare) return compare(runs, options.compare, options.json);
+  if (options.compare) {
+    compare(runs, options.compare, options.json);
+    return;
+  }
 
   process.exitCode = EXIT_CODES.stopped;
   await requireGit();

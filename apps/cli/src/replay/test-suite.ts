@@ -28,12 +28,19 @@ export async function testCommands(
   named: string | null,
   changedTests: string[],
 ): Promise<string[]> {
-  if (named === null) return likelyTests(await detectProjects(files), files);
+  if (named === null) return (await likelyTests(await detectProjects(files), files)).map(uncached);
   const present = changedTests.filter((path) => files.has(path));
   // A runner may refuse a fixture or a helper, so those are given only if there is nothing else.
   const runnable = present.some(isNamedAsTest) ? present.filter(isNamedAsTest) : present;
   const words = runnable.map((path) => quote(path.startsWith('-') ? `./${path}` : path));
   return [named.replaceAll('{tests}', () => words.join(' '))];
+}
+
+/** Go and Gradle would repeat a pass from their caches, which hides a flaky test. */
+function uncached(command: string): string {
+  return command
+    .replace(/\bgo test /, '$&-count=1 ')
+    .replace(/(\bgradlew? .*) test$/, '$1 cleanTest test');
 }
 
 /** Lists the files that a command may run the tests through, directly or by a package or make script. */
