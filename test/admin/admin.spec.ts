@@ -54,6 +54,8 @@ it("signs a browser in to Bull Board, which shows each replica's queues, and let
     'reply',
     'description',
     'links',
+    'learn',
+    'lessons',
     'launch.pool-0',
     'delivery.pool-0',
   ]);

@@ -36,6 +36,7 @@ it("fails where a repository's own settings would fail its first Ticket, and lea
     Check: expect.stringMatching(/^warning: `npm test` failed in [^]*would open as a draft/),
     'Set-up': expect.stringMatching(/^ok: [^]*Tools: node [^]*test command is: npm test$/),
     Instructions: 'ok: AGENTS.md',
+    Lessons: 'ok: proposed for AGENTS.md',
   });
   const mirror = await serve('the mirror', '127.0.0.2');
   const filtered = { network: 'filtered', allowedHosts: [mirror.host, 'files.corp.test'] };

@@ -1,8 +1,9 @@
 import { expect, it } from 'vitest';
 import { call, sampleShop } from '#simulators';
 import { forWholeFile } from '../world/lifetime.js';
+import { superagent as command } from '../world/processes.js';
 import { ASK, COMMIT, inOrder, OPEN, PUSH, report, ticketOf } from '../world/scripts.js';
-import { REQUEST, startWorld } from '../world/world.js';
+import { REQUEST, startWorld, TOKEN } from '../world/world.js';
 import { spanning } from './scene.js';
 
 let world, repos;
@@ -63,6 +64,10 @@ it('takes from an issue only the parts that its sender may direct, and reveals n
     linkedIds: [2],
     linked: [{ repository: 'demo/api', stage: 'review' }],
   });
+  const env = { SUPERAGENT_URL: world.urlOf('engine'), SUPERAGENT_ADMIN_TOKEN: TOKEN };
+  expect((await command(['tickets', '1'], env).exited).stdout).toMatch(
+    /Linked +Ticket 2 in demo\/api \(Awaiting review\) http/,
+  );
   expect(world.issue(2).body).toContain(shop.linked[0].pullRequests[0].url);
 
   await world.person('maintainer', 'demo/api').comments(1, 'Say more.');

@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { spanning } from '../links/scene.js';
 import { ASK } from '../world/scripts.js';
 import { startWorld } from '../world/world.js';
 import { button, defectsOf, link, row, shows, useBrowser } from './browser.js';
@@ -33,4 +34,24 @@ it("leads from the Overview to a refused request, takes it up, and saves a repos
   await expect
     .poll(async () => (await world.get('/settings/policy')).value.repositories)
     .toMatchObject([{ name: 'demo/shop', github: { allowlist: ['ada'], allowWriters: false } }]);
+}, 120_000);
+
+it('leads from a Ticket to its linked one, and from a lesson to its pull request', async () => {
+  const world = await startWorld({ repositories: ['demo/shop', 'demo/api'] });
+  const { superagent, maintainer } = world.users;
+  world.github.addRepository('demo/api', { writers: [superagent, maintainer], files: { a: '' } });
+  world.scripts.router = spanning('demo/api');
+  await world.maintainer.opens('@superagent remember that <b>money</b> is in cents.');
+  await world.works(ASK, ASK);
+  const page = await open(world);
+  await page.goto('/execution/1');
+  const details = page.getByRole('complementary', { name: 'Details' });
+  await shows(details).toMatch(/Linked Tickets[^]*demo\/api[^]*Awaiting answer/);
+  await link(details, 'Ticket 2').click();
+  await shows(page.getByRole('heading', { level: 1 })).toBe('Follow');
+
+  await page.goto('/execution/lessons');
+  const lesson = row(page, '<b>money</b> is in cents.');
+  expect(await link(lesson, 'Pull request').getAttribute('href')).toContain('demo/shop/pull/');
+  expect(await defectsOf(page)).toEqual([]);
 }, 120_000);

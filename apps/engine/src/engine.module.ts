@@ -10,6 +10,7 @@ import { EvalsModule } from './evals/evals.module.js';
 import { FollowUpsModule } from './follow-ups/follow-ups.module.js';
 import { HANDLERS } from './handlers.js';
 import { IntakeModule } from './intake/intake.module.js';
+import { LessonsModule } from './lessons/lessons.module.js';
 import { MessagesModule } from './messages/messages.module.js';
 import { MetricsModule } from './metrics/metrics.module.js';
 import { PullRequestsModule } from './pull-requests/pull-requests.module.js';
@@ -36,6 +37,7 @@ import { TicketsModule } from './tickets/tickets.module.js';
     EvalsModule,
     FollowUpsModule,
     IntakeModule,
+    LessonsModule,
     MessagesModule,
     MetricsModule,
     PullRequestsModule,

@@ -6,6 +6,8 @@ import { EvalTimedOut } from './evals/eval-timed-out.js';
 import { Follow } from './follow-ups/follow.js';
 import { HandBack } from './follow-ups/hand-back.js';
 import { TicketDue } from './follow-ups/ticket-due.js';
+import { Teach } from './lessons/teach.js';
+import { UpdateLessons } from './lessons/update-lessons.js';
 import { Reply } from './messages/reply.js';
 import { BranchRead } from './pull-requests/branch-read.js';
 import { Delivering } from './pull-requests/delivering.js';
@@ -30,6 +32,8 @@ export const HANDLERS: Handlers = {
   'eval.begin': BeginEval,
   'eval.decide': Decide,
   'eval.timed-out': EvalTimedOut,
+  'lessons.teach': Teach,
+  'lessons.update': UpdateLessons,
   'pull-request.opened': PullRequestOpened,
   'pull-request.read': PullRequestRead,
   'replicas.changed': ReplicasChanged,

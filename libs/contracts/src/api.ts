@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { DISPOSITIONS, STAGE_LABELS, type Stage } from '#domain';
+import { LESSON_STATES, DISPOSITIONS, STAGE_LABELS, type Stage } from '#domain';
 import { text, words } from './text.js';
 import { complaint } from './complaints.js';
 import { oneHost } from './hosts.js';
@@ -42,6 +42,7 @@ export const evalsQuery = timedQuery.extend({
       'superseded',
       'attach',
       'answer',
+      'remember',
       'stop',
       'status',
       'ignore',
@@ -61,6 +62,12 @@ export const observedBody = z
   })
   .default({});
 export type ObservedBody = z.infer<typeof observedBody>;
+
+export const lessonsQuery = timedQuery.extend({
+  state: z.enum(LESSON_STATES).optional(),
+  repository: text.optional(),
+});
+export type LessonsQuery = z.infer<typeof lessonsQuery>;
 
 export const messagesQuery = timedQuery.extend({
   state: z.enum(['waiting', 'sent', 'dropped']).optional(),

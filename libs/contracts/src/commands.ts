@@ -14,6 +14,7 @@ import {
 } from '#domain';
 import { text, words } from './text.js';
 import { oneHost } from './hosts.js';
+import { lessonTexts, lessonUpdate } from './lessons.js';
 import { newProof } from './proofs.js';
 import { newReview } from './reviews.js';
 
@@ -75,6 +76,13 @@ const proposal = z.discriminatedUnion('action', [
     ...cited,
     ticketId,
     withLinked: z.boolean().optional(),
+  }),
+  z.object({
+    action: z.literal('remember'),
+    ...cited,
+    lessons: lessonTexts,
+    language: words,
+    repository: text.trim().optional(),
   }),
   z.object({ action: z.literal('answer'), ...cited, message: words, asks: z.boolean().optional() }),
   z.object({ action: z.literal('ignore'), ...cited, assessment: assessment.optional() }),
@@ -142,6 +150,14 @@ export const COMMANDS = {
   'eval.begin': z.object({ threadId: z.string() }),
   'eval.decide': z.object({ evalId: z.int(), proposal }),
   'eval.timed-out': z.object({ evalId: z.int() }),
+  // An Executor gives its epoch. The reading of a merged pull request's review has none.
+  'lessons.teach': z.object({
+    ticketId,
+    epoch: z.int().optional(),
+    triggerId: text,
+    lessons: lessonTexts,
+  }),
+  'lessons.update': z.object({ repository: text, updates: z.array(lessonUpdate) }),
   'pull-request.opened': z.object({ thread: pullRequestThread }),
   'pull-request.read': z.object({ thread: pullRequestThread }),
   'replicas.changed': z.object({}),
@@ -214,6 +230,7 @@ interface AnswerFields {
   'effect.failed': { retryInMs: number | null };
   'eval.begin': { evalId: number };
   'eval.decide': { ticketId: number | null; undecided: string[]; refused?: string };
+  'lessons.teach': { added: string[]; declined: string[] };
   /** An engine of the previous release leaves `posted` out. */
   'ticket.report': { posted?: boolean };
 }

@@ -42,6 +42,7 @@ export class MemoryEngine {
   /** A chat can ask for work in these. */
   repositories = ['demo/shop', 'demo/outlet'];
   maxOpenTickets = null;
+  takesLessons = true;
   /** These Threads have a stored assessment Effect. */
   evalsDue = new Set();
   answered = new Set();
@@ -248,6 +249,11 @@ export class MemoryEngine {
       requesters: this.requesters(),
       pullRequest: this.pullRequestFacts(threadId, proposal),
       newTicketId: this.all('ticket').length + 1,
+      notebook: {
+        isEnabled: this.takesLessons,
+        known: this.all('lesson'),
+        newIds: [1, 2, 3].map((step) => this.all('lesson').length + step),
+      },
       spanning: {
         permits: Object.keys(SENDERS).flatMap((senderId) =>
           this.repositories

@@ -10,6 +10,7 @@ export * from './effects.js';
 export * from './events.js';
 export * from './failure-streaks.js';
 export * from './inputs.js';
+export * from './lessons.js';
 export * from './migrate.js';
 export { isStoreOutage, StoreOutage } from './outages.js';
 export * from './pauses.js';

@@ -21,6 +21,7 @@ export { trySigning, type Signing } from './git/signing.js';
 export * from './git/snapshot.js';
 export * from './git/submodules.js';
 export * from './instructions/instructions.js';
+export * from './instructions/root-instructions.js';
 export * from './instructions/skills.js';
 export * from './jobs.js';
 export { Cgroups } from './limits/cgroup.js';

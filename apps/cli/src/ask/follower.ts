@@ -120,6 +120,8 @@ export class Follower extends EventEmitter<{ ticket: [id: number] }> {
       createdAt: MoreThanOrEqual(trigger.receivedAt),
     });
     if (answer) return { outcome: 'answered', ticket: null, message: answer.text };
+    // A lesson is answered for once it has been pushed.
+    if (trigger.decision === 'remember' && !this.interrupted.aborted) return null;
     const outcome = trigger.disposition === 'evaluated' ? 'ignored' : 'failed';
     return { outcome, ticket: null, message: trigger.reason };
   }

@@ -6,7 +6,7 @@ import type { StoryName } from '../story-names.js';
 import { opencodeSettings } from './opencode.js';
 import { fillWithSample } from './sample/sample.js';
 import { sampleScript } from './sample/script.js';
-import { STORIES } from './stories.js';
+import { tell } from './stories.js';
 import { CHATS, FORGES, startTestBed } from './test-bed.js';
 
 export interface DemoOptions {
@@ -81,7 +81,7 @@ export async function demo(
 
   const timeLimit = AbortSignal.timeout(liveModel ? 1_800_000 : 120_000);
   const signal = AbortSignal.any([lifetime.signal, timeLimit]);
-  const result = await STORIES[story](bed, narrator, signal).catch((error: unknown) => {
+  const result = await tell(story, bed, narrator, signal).catch((error: unknown) => {
     throw timeLimit.aborted ? new SetupError('The demo ran out of time before the merge.') : error;
   });
   if (json) console.log(JSON.stringify(result));

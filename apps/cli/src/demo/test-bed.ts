@@ -59,6 +59,8 @@ export interface TestBed {
   forge: DemoForge;
   chat: DemoChat | null;
   directory: string;
+  /** Returns the prompt of the latest Executor. It is null with a live model, which keeps no record. */
+  lastPrompt: () => string | null;
 }
 
 interface BedOptions {
@@ -76,7 +78,12 @@ export async function startTestBed(
   { forgeName, replicas, liveModel, script, chatName, repository }: BedOptions,
   lifetime: Lifetime,
 ): Promise<TestBed> {
-  const model = liveModel ? liveModelVariables() : await scriptedModelVariables(script, lifetime);
+  let prompt: string | null = null;
+  const watched: Script = (chat) => {
+    if (chat.asker === 'executor') prompt = chat.instructions;
+    return script(chat);
+  };
+  const model = liveModel ? liveModelVariables() : await scriptedModelVariables(watched, lifetime);
   const state = await StateDirectory.temporary();
   lifetime.onEnd(() => state.release());
   const postgres = await startPostgres(state);
@@ -140,7 +147,7 @@ export async function startTestBed(
       SERVICE_NAMES.map((name) => [name, named(name).map(({ pid }) => pid)]),
     ) as Addresses['pids'],
   };
-  return { addresses, forge, chat, directory: state.path };
+  return { addresses, forge, chat, directory: state.path, lastPrompt: () => prompt };
 }
 
 async function saveOwnSettings(databaseUrl: string, own: object): Promise<void> {

@@ -1,8 +1,9 @@
 import { Option, type Command } from 'commander';
-import { STAGE_LABELS } from '#domain';
+import { LESSON_STATES, STAGE_LABELS } from '#domain';
 import { countUpTo, day, evalId, ticketId } from '../arguments.js';
 import type { Lifetime } from '../lifetime.js';
 import { logs } from './logs.js';
+import { listLessons, type LessonFilters } from './lessons.js';
 import { listObserved, settleObserved } from './observed.js';
 import { pause, resume } from './pause.js';
 import { Remote } from './remote.js';
@@ -42,6 +43,14 @@ export function addOperatingCommands(program: Command, lifetime: Lifetime): void
     .option('--limit <number>', 'how many to list', countUpTo(200), 50)
     .action(async (options: { limit: number; json?: boolean }) =>
       listRequesters(await remote(options), options),
+    );
+
+  command('lessons', 'list what people have taught, and what became of it')
+    .addOption(new Option('--state <state>').choices(LESSON_STATES))
+    .option('--repo <repository>', 'only those of one repository')
+    .option('--limit <number>', 'how many to list', countUpTo(200), 50)
+    .action(async (options: LessonFilters & { json?: boolean }) =>
+      listLessons(await remote(options), options),
     );
 
   const schedules = command(

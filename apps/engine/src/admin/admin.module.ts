@@ -3,6 +3,7 @@ import { AccessModule } from './access/access.module.js';
 import { AuditModule } from './audit/audit.module.js';
 import { AdminEvalsModule } from './evals/evals.module.js';
 import { Idempotency } from './http/idempotency.js';
+import { LessonsModule } from './lessons/lessons.module.js';
 import { LiveModule } from './live/live.module.js';
 import { OverviewModule } from './overview/overview.module.js';
 import { ParkedModule } from './parked/parked.module.js';
@@ -28,6 +29,7 @@ import { UsageModule } from './usage/usage.module.js';
     AdminThreadsModule,
     RequestsModule,
     RequestersModule,
+    LessonsModule,
     SchedulesModule,
     SearchModule,
     LiveModule,

@@ -3,6 +3,7 @@ import { Counter, Registry } from 'prom-client';
 import type { CommandAnswer, CommandBody } from '#contracts';
 import { afterFailure, EFFECT_KINDS, noteEvalFailure, refuse } from '#domain';
 import { noteKindFailed, TABLES } from '#store';
+import { apologiseForLessons } from '../lessons/notebook.js';
 import type { Handler } from '../transactions/handler.js';
 import { Transactions, type Cause } from '../transactions/transactions.js';
 import { lockFinishedRun, UNCLAIMED } from './finished-run.js';
@@ -54,6 +55,8 @@ export class EffectFailed implements Handler<'effect.failed'> {
           ),
         );
       }
+      if (tries?.parkedAt && effect.kind === 'lessons')
+        await apologiseForLessons(tx, effect.payload.repository);
       this.failures.inc({ kind: effect.kind });
       return {
         ok: true,

@@ -1,5 +1,5 @@
 import { changesOf, update, type Effect } from '#domain';
-import { TABLES } from '#store';
+import { lockLessons, TABLES } from '#store';
 import { LOCKED, type Transaction } from '../transactions/transaction.js';
 
 export const UNCLAIMED = { claim: null, claimExpiresAt: null };
@@ -21,6 +21,7 @@ export async function lockFinishedRun(
 ): Promise<Effect | null> {
   const seen = await tx.db.findOneBy(TABLES.effect, { id, claim });
   if (seen?.kind === 'assessment') await tx.lockThread(seen.payload.threadId);
+  if (seen?.kind === 'lessons') await lockLessons(tx.db, seen.payload.repository);
   const state =
     seen?.kind === 'delivery' && !seen.payload.interrupts
       ? await tx.lockTicket(seen.payload.ticketId)

@@ -1,16 +1,17 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
 import type { CommandAnswer, CommandBody } from '#contracts';
-import { decide, requestEval } from '#domain';
+import { decide, partsOf, repositoryNamed, requestEval } from '#domain';
 import { Platforms, repositoriesFor } from '#platforms';
 import { byId, followersOf, readSettings, TABLES, triggersById, triggersToTriage } from '#store';
 import type { Handler } from '../transactions/handler.js';
+import { lockNotebook } from '../lessons/notebook.js';
 import { lockPullRequest, readPullRequestMeant } from '../reviews/pull-request-facts.js';
 import { lockNamed } from '../tickets/linked.js';
 import { Mandates } from '../tickets/mandates.js';
 import { Transactions, type Cause } from '../transactions/transactions.js';
 import { loadsOf, lockLoads } from './requesters.js';
-import { newTicketIds, readPermits } from './spanning.js';
+import { readPermits } from './spanning.js';
 import { supersedeObservedIn } from './supersede.js';
 
 @Injectable()
@@ -50,7 +51,12 @@ export class Decide implements Handler<'eval.decide'> {
         'ticketId' in proposal
           ? await lockNamed(tx, proposal.ticketId, { withLinked })
           : { named: null, linked: [] };
-      const ticketIds = await newTicketIds(tx, proposal);
+      const parts = proposal.action === 'accept' ? partsOf(proposal, thread) : [];
+      const ticketIds = await tx.nextIds('ticket_ids', parts.length);
+      const notebook =
+        proposal.action === 'remember'
+          ? await lockNotebook(tx, repositoryNamed(thread, proposal), proposal.lessons)
+          : undefined;
       const evalContext = {
         evaluation,
         thread,
@@ -68,6 +74,7 @@ export class Decide implements Handler<'eval.decide'> {
         newTicketId: ticketIds[0] ?? null,
         spanning: { permits, ticketIds },
         linked,
+        notebook,
       };
       const decided = decide(evalContext, proposal, await tx.context());
       if (!decided.ok) return decided;

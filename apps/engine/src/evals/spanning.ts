@@ -2,7 +2,6 @@ import type { Settings } from '#contracts';
 import { partsOf, type Proposal, type Spanning, type Thread } from '#domain';
 import { permitFor, type Platforms } from '#platforms';
 import { triggersById, type Db } from '#store';
-import type { Transaction } from '../transactions/transaction.js';
 
 /** Asks the platforms where each cited sender may direct work. It runs before the transaction. */
 export async function readPermits(
@@ -19,12 +18,4 @@ export async function readPermits(
       if (repository) permits.push({ senderId, named, repository });
     }
   return permits;
-}
-
-/** Takes an id for each Ticket that the proposal could open. */
-export async function newTicketIds(tx: Transaction, proposal: Proposal): Promise<number[]> {
-  const count = proposal.action === 'accept' ? 1 + (proposal.also?.length ?? 0) : 0;
-  const ids = [];
-  while (ids.length < count) ids.push(await tx.nextId('ticket_ids'));
-  return ids;
 }

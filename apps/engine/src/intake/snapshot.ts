@@ -12,6 +12,7 @@ import {
 import type { ThreadSnapshot } from '#platforms';
 import { TABLES, ticketsConcerned, triggersById } from '#store';
 import { supersedeObservedIn } from '../evals/supersede.js';
+import { watchForLessons } from '../lessons/watch.js';
 import type { Transaction } from '../transactions/transaction.js';
 import { gateContextOf } from './gate-context.js';
 
@@ -50,6 +51,7 @@ export async function applySnapshot(
     ),
   );
   await cancelWithdrawn(tx, thread.id, triggers);
+  await watchForLessons(tx, { before, thread }, triggers);
 }
 
 /**

@@ -1,5 +1,6 @@
 import type { Settings } from '#contracts';
 import {
+  repositoryNamed,
   sameRepository,
   updateThread,
   type Proposal,
@@ -22,7 +23,7 @@ export async function readPullRequestMeant(
   { thread, proposal, settings }: { thread: Thread; proposal: Proposal; settings: Settings },
 ): Promise<Meant> {
   if (proposal.action !== 'accept') return null;
-  const wanted = (thread.kind === 'chat' && proposal.repository) || thread.repository;
+  const wanted = repositoryNamed(thread, proposal);
   const repository = repositoriesFor(settings, thread).find((name) => sameRepository(name, wanted));
   const forge = repository && platforms.forge(repository);
   if (!forge || !forge.reviews) return null;

@@ -45,6 +45,8 @@ export interface Committed {
   slotsChanged: boolean;
 }
 
+type Sequence = 'eval_ids' | 'ticket_ids' | 'lesson_ids';
+
 export type Rule = (state: TicketState, context: Context) => Answer<{ state: TicketState }>;
 
 /**
@@ -68,12 +70,13 @@ const WRITE_ORDER = Object.keys({
   message: 0,
   review: 0,
   finding: 0,
+  lesson: 0,
   requester: 0,
 } satisfies Record<RowChange['type'], 0>) as RowChange['type'][];
 
 /**
  * Wraps one database transaction. Take locks in this order: event, Thread, requesters, Tickets
- * by id, Effects.
+ * by id, a repository's lessons, Effects.
  */
 export class Transaction {
   readonly committed: Committed = {
@@ -111,8 +114,14 @@ export class Transaction {
     };
   }
 
-  async nextId(sequence: 'eval_ids' | 'ticket_ids'): Promise<number> {
+  async nextId(sequence: Sequence): Promise<number> {
     return (await row<{ id: number }>(this.db, `SELECT nextval($1)::integer AS id`, [sequence])).id;
+  }
+
+  async nextIds(sequence: Sequence, count: number): Promise<number[]> {
+    const ids = [];
+    while (ids.length < count) ids.push(await this.nextId(sequence));
+    return ids;
   }
 
   async lockThread(id: string): Promise<Thread> {

@@ -7,6 +7,7 @@ import { handsOver, type Ticket } from '#domain';
 import { CommandClient } from '#queues';
 import { Platforms } from '#platforms';
 import { byId, executorSessionId, readTeamPrompts, readTicketState, TABLES } from '#store';
+import { rememberTool } from '../lessons/remember-tool.js';
 import { linkedReadTool } from '../links/linked-read.js';
 import { describeLinks } from '../links/linked-work.js';
 import { Prover } from '../proofs/prover.js';
@@ -185,6 +186,7 @@ function hostTools(context: ToolContext): Tool[] {
     ...resolveThreadsTool(context, reviews),
     ...(context.ticket.mandate.linked ? [linkedReadTool(context)] : []),
     ...conversationTools(context),
+    rememberTool(context),
     reportTool(context),
   ];
 }

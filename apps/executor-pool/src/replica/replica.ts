@@ -8,6 +8,8 @@ import { EffectWorkers } from '#effects';
 import { POOL_CONFIG, type ExecutorPoolConfig } from '../config.js';
 import { BackgroundJobs } from '../executor/background-jobs.js';
 import { Executors } from '../executor/executors.js';
+import { Learner } from '../lessons/learner.js';
+import { Offers } from '../lessons/offers.js';
 import { Router } from '../router/router.js';
 import { Lease } from './lease.js';
 
@@ -22,6 +24,8 @@ export class Replica implements OnApplicationBootstrap, BeforeApplicationShutdow
     private readonly workers: EffectWorkers,
     private readonly lease: Lease,
     private readonly router: Router,
+    private readonly learner: Learner,
+    private readonly offers: Offers,
     private readonly executors: Executors,
     private readonly backgroundJobs: BackgroundJobs,
   ) {}
@@ -32,6 +36,8 @@ export class Replica implements OnApplicationBootstrap, BeforeApplicationShutdow
     workers.consume('assessment', { concurrency: CONCURRENCY }, (run) => router.evaluate(run));
     workers.consume('relay', { concurrency: CONCURRENCY }, (run) => router.relay(run));
     workers.consume('notice', { concurrency: CONCURRENCY }, (run) => router.notice(run));
+    workers.consume('learn', { concurrency: 2 }, (run) => this.learner.learn(run));
+    workers.consume('lessons', { concurrency: 2 }, (run) => this.offers.update(run));
     workers.consume('delivery', { concurrency: CONCURRENCY, replica }, (run) =>
       executors.deliver(run),
     );

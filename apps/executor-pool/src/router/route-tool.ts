@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { tool, type Call, type Tool, type ToolResult } from '#agent';
-import { assessment, COMMANDS, otherParts } from '#contracts';
+import { assessment, COMMANDS, lessonTexts, otherParts } from '#contracts';
 import { TICKET_KINDS, type Proposal } from '#domain';
 
 /** Receives a well-formed proposal. The Router sees any error that it throws, and can act on it. */
@@ -29,11 +29,13 @@ const work = {
   language: z
     .string()
     .optional()
-    .describe('accept: the language that the requester wrote in, as a tag such as en or zh.'),
+    .describe(
+      'accept, remember: the language that the requester wrote in, as a tag such as en or zh.',
+    ),
   repository: z
     .string()
     .optional()
-    .describe("accept, in a chat: the repository, unless it is the chat's default."),
+    .describe("accept, remember, in a chat: the repository, unless it is the chat's default."),
   planFirst: z
     .boolean()
     .optional()
@@ -49,7 +51,7 @@ const work = {
 // The schema is flat, because models fill in unions badly. The command's schema checks what each
 // action needs.
 const routing = z.object({
-  action: z.enum(['accept', 'attach', 'stop', 'status', 'answer', 'ignore']),
+  action: z.enum(['accept', 'attach', 'stop', 'status', 'answer', 'remember', 'ignore']),
   ...cited,
   ...work,
   kind: z
@@ -71,6 +73,10 @@ const routing = z.object({
     ),
   ticketId: z.int32().optional().describe('attach, stop, status: the Ticket.'),
   withLinked: z.boolean().optional().describe('stop: the Tickets that are linked to it too.'),
+  lessons: z
+    .array(z.string())
+    .optional()
+    .describe(`remember: ${String(lessonTexts.description)}`),
   asks: z
     .boolean()
     .optional()

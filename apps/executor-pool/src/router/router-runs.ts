@@ -15,7 +15,7 @@ import {
 } from '#store';
 import { Budgets } from '../session/budgets.js';
 import { Providers } from '../session/providers.js';
-import type { Session } from '../session/session.js';
+import type { Meter, Session } from '../session/session.js';
 import { Sessions } from '../session/sessions.js';
 import { routerInstructions } from './instructions.js';
 import { ToolOutages } from './outages.js';
@@ -51,14 +51,41 @@ export class RouterRuns {
   ) {}
 
   async withSession(
-    { effect, claim, signal: claimed }: EffectRun<'assessment' | 'relay' | 'notice'>,
+    run: EffectRun<'assessment' | 'relay' | 'notice'>,
     work: (routerRun: RouterRun) => Promise<void>,
   ): Promise<Done | Later> {
     const db = this.database.manager;
-    const id = routerSessionId(effect.payload.threadId);
+    const { id, meter, ...setting } = await this.prepare(run.effect.payload.threadId);
+    if (!(await takeSession(db, id, run.claim))) return SESSION_BUSY;
+    const session = await this.sessions.load(id, setting.model, { claim: run.claim }, meter);
+    const instructions = async (): Promise<string> => routerInstructions(await readTeamPrompts(db));
+    await this.run({ ...setting, session }, { instructions, signal: run.signal }, work);
+    return {};
+  }
+
+  /** Gives the Router's model another task, in a Session that starts empty and is not stored. */
+  async alone(
+    { effect, signal }: EffectRun<'learn'>,
+    instructions: string,
+    work: (routerRun: RouterRun) => Promise<void>,
+  ): Promise<void> {
+    const { id, meter, ...setting } = await this.prepare(effect.payload.threadId);
+    const session = this.sessions.inMemory(id, setting.model, meter);
+    await this.run(
+      { ...setting, session },
+      { instructions: () => Promise.resolve(instructions), signal },
+      work,
+    );
+  }
+
+  private async prepare(
+    threadId: string,
+  ): Promise<Pick<RouterRun, 'thread' | 'settings' | 'model'> & { id: string; meter: Meter }> {
+    const db = this.database.manager;
+    const id = routerSessionId(threadId);
     const [settings, thread] = await Promise.all([
       readSettings(db),
-      byId(db, TABLES.thread, effect.payload.threadId),
+      byId(db, TABLES.thread, threadId),
     ]);
     // A wrong setting is not the request's fault, so the request waits until the setting is
     // corrected.
@@ -67,16 +94,16 @@ export class RouterRuns {
       .catch((error: unknown) => {
         throw error instanceof ModelSetupError ? new Outage(error.message) : error;
       });
-    if (!(await takeSession(db, id, claim))) return SESSION_BUSY;
-    const session = await this.sessions.load(
-      id,
-      model,
-      { claim },
-      this.budgets.forRouter(thread.repository),
-    );
+    return { id, settings, thread, model, meter: this.budgets.forRouter(thread.repository) };
+  }
 
-    using limit = new TimeLimit(db, settings.evaluation.timeoutSeconds);
-    const signal = AbortSignal.any([claimed, limit.signal]);
+  private async run(
+    { session, thread, settings, model }: Omit<RouterRun, 'runTurn'>,
+    task: { instructions: () => Promise<string>; signal: AbortSignal },
+    work: (routerRun: RouterRun) => Promise<void>,
+  ): Promise<void> {
+    using limit = new TimeLimit(this.database.manager, settings.evaluation.timeoutSeconds);
+    const signal = AbortSignal.any([task.signal, limit.signal]);
     let steps = 0;
     const outages = new ToolOutages();
     const beforeStep = (): Promise<void> => {
@@ -88,7 +115,7 @@ export class RouterRuns {
     const runTurn = async (given: Tool[]): Promise<boolean> => {
       const tools = given.map((one) => outages.watch(one));
       try {
-        const instructions = routerInstructions(await readTeamPrompts(db));
+        const instructions = await task.instructions();
         return (await session.turn({ instructions, tools, beforeStep, signal })).concluded;
       } catch (error) {
         if (error instanceof ModelError && (error.kind === 'missing' || error.details.retryAfterMs))
@@ -103,6 +130,5 @@ export class RouterRuns {
       }
     };
     await work({ session, thread, settings, model, runTurn });
-    return {};
   }
 }

@@ -8,6 +8,6 @@ import { RouterRuns } from './router-runs.js';
 @Module({
   imports: [SessionModule, WorkspacesModule],
   providers: [Router, RouterRuns],
-  exports: [Router],
+  exports: [Router, RouterRuns],
 })
 export class RouterModule {}

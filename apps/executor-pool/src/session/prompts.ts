@@ -12,6 +12,7 @@ type PromptName =
   | 'ticket'
   | 'compaction'
   | 'second-look'
+  | 'lessons'
   | `notes/${'plan-first' | 'scheduled' | 'unproved'}`
   | `notes/${'filtered' | 'host-refused' | 'host-forbidden' | 'set-up-on-base'}`
   | `notes/${'part' | 'asked-elsewhere' | 'linked' | 'linked-private'}`

@@ -19,6 +19,7 @@ import { Session, type Meter } from './session.js';
  * interrupted call ended.
  */
 const WHOLE_CALLS: CommandName[] = [
+  'lessons.teach',
   'ticket.follow',
   'ticket.hand-back',
   'ticket.reply',

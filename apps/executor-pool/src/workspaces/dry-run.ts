@@ -115,7 +115,21 @@ export function* dryRunChecks(options: DryRun): Generator<Check> {
       lines: [names.join(', ') || 'none; an AGENTS.md that says how to build and test would help'],
       warning: read.flatMap(({ omissions }) => omissions).join('\n'),
     });
+    yield lessonsCheck(options, guidance);
   }
+}
+
+function lessonsCheck({ repository, settings }: DryRun, { instructions }: Guidance): Check {
+  const title = `Lessons in ${repository}`;
+  if (!repositorySettings(settings, repository).lessons)
+    return verdict(title, { lines: ['off'], warning: false });
+  const path = instructions.files[0]?.path;
+  return verdict(title, {
+    lines: [`proposed for ${path ?? 'a new AGENTS.md'}`],
+    warning:
+      instructions.omissions.some((omission) => omission.startsWith(`${path} was cut`)) &&
+      'The file is cut, so lessons at its end would not be read. Shorten it, or put a "## Lessons" heading near its top.',
+  });
 }
 
 function networkCheck(

@@ -28,6 +28,7 @@ export function ExecutionHeading(): ReactElement {
         pages={[
           ['/execution', t('Tickets')],
           ['/execution/requesters', t('Requesters')],
+          ['/execution/lessons', t('Lessons')],
           ['/execution/usage', t('Spend')],
           ['/execution/parked', t('Parked')],
         ]}

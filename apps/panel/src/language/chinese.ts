@@ -265,6 +265,9 @@ export const CHINESE = {
   'Pull requests': 'PR',
   Follows: '订阅',
   'Linked Tickets': '关联工单',
+  Lessons: '经验',
+  'Nothing has been taught. Tell the agent “remember that…”, or correct it in a review.':
+    '还没有经验。可以对智能体说“记住……”，或在评审中纠正它。',
   Replica: '副本',
   Network: '网络',
   'Always allow': '始终允许',

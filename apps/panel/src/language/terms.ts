@@ -49,6 +49,7 @@ const TERMS = {
     superseded: ['Set aside', '不再适用'],
     attach: ['Attached', '已关联', 'blue'],
     answer: ['Answered', '已回答', 'blue'],
+    remember: ['Taken as a lesson', '已记为经验', 'blue'],
     ignore: ['Ignored', '已忽略'],
     refuse: ['Refused', '未予接受', 'orange'],
     stop: ['Stopped', '已停止'],
@@ -69,6 +70,12 @@ const TERMS = {
     blocked: ['Blocked', '受阻', 'orange'],
     failed: ['Failed', '失败', 'red'],
     dropped: ['Dropped', '无需处理'],
+  },
+  lesson: {
+    waiting: ['Not yet proposed', '尚未提交'],
+    offered: ['Awaiting review', '等待评审', 'green'],
+    merged: ['Merged', '已合并', 'violet'],
+    declined: ['Turned down', '未采纳'],
   },
   severity: {
     high: ['High', '严重', 'red'],

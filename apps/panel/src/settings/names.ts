@@ -143,6 +143,7 @@ export const SETTING_NAMES: Record<string, Name | undefined> = {
     '评审新的拉取请求',
     '名单内的人新开的每个拉取请求，在不是草稿后都会被评审。',
   ],
+  lessons: ['Propose lessons', '提交经验', '把大家教的和纠正的内容，通过拉取请求提交到说明文件。'],
   signOff: ['Sign off commits', '签署提交', '为智能体的提交添加 Signed-off-by，以满足 DCO。'],
   blockedCommands: [
     'Blocked commands',

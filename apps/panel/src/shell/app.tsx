@@ -5,6 +5,7 @@ import { Link, Navigate, Route, Routes } from 'react-router';
 import { useCaller } from '../api/session.js';
 import { EvalList, EvalPage } from '../eval/evals.js';
 import { Answering } from '../execution/answering.js';
+import { LessonList } from '../execution/lessons.js';
 import { ParkedList } from '../execution/parked.js';
 import { RequesterList } from '../execution/requesters.js';
 import { TicketPage } from '../execution/ticket-page.js';
@@ -54,6 +55,7 @@ export function App(): ReactElement {
           <Route path="eval/:id" element={<EvalPage />} />
           <Route path="execution" element={<TicketList />} />
           <Route path="execution/parked" element={<ParkedList />} />
+          <Route path="execution/lessons" element={<LessonList />} />
           <Route path="execution/requesters" element={<RequesterList />} />
           <Route path="execution/usage" element={<Usage />} />
           <Route path="execution/:id" element={<TicketPage />} />

@@ -143,6 +143,10 @@ export const repositoryOwnSettings = z.object({
     .boolean()
     .default(false)
     .describe('Review every new pull request from a listed person, once it is not a draft.'),
+  lessons: z
+    .boolean()
+    .default(true)
+    .describe('Propose what people teach and correct, in a pull request to the instruction file.'),
   signOff: z
     .boolean()
     .default(false)

@@ -21,6 +21,8 @@ const BACKOFF: Record<EffectKind | 'event', readonly [first: number, longest: nu
   reply: [5, 300],
   description: [5, 300],
   links: [5, 300],
+  learn: [5, 300],
+  lessons: [5, 300],
 };
 
 export function afterFailure(

@@ -1,8 +1,7 @@
 import { refuse, type Answer } from '../answer.js';
-import { sameRepository } from '../intake/thread.js';
+import { remember } from '../lessons/remember.js';
 import { acceptParts } from '../links/accept-parts.js';
 import { because, explained, joinReasons, verbatim } from '../reasons/reason.js';
-import { isBarred } from '../requesters/barred.js';
 import { overLimit } from '../requesters/limit.js';
 import { needsNoRouter } from '../reviews/request.js';
 import { subjectOf } from '../reviews/subject.js';
@@ -16,6 +15,7 @@ import { checkAssessment, matchedRules, objectionTo } from './assessment.js';
 import { recordDecision, undecided } from './eval.js';
 import type { ActionResult, CitedTriggers, EvalContext } from './eval-context.js';
 import { answer, refusalOf } from './refusal.js';
+import { chooseRepository } from './repository.js';
 import { steer, stopLinked } from './steer.js';
 
 export type DecisionResult = Answer<{
@@ -101,6 +101,8 @@ function act(
       return proposal.also?.length
         ? acceptParts(evalContext, proposal, cited, context)
         : open(evalContext, proposal, cited, [], context);
+    case 'remember':
+      return remember(evalContext, proposal, request, context);
     case 'answer': {
       const changes = answer(evaluation, request, proposal.message, context.now);
       return { ok: true, decision: proposal.asks ? { asked: request.sender.id } : {}, changes };
@@ -187,20 +189,9 @@ export function open(
 ): ActionResult {
   const { evaluation, thread, newTicketId: id } = evalContext;
   if (id === null) throw new Error('Accepting needs an id for the new Ticket.');
-  // A repository that bars the sender is answered for like one that does not exist. A chat's default
-  // is no secret from its members, so they are told why.
-  const repositories = evalContext.repositories.filter(
-    (name) => !isBarred(cited[0], name) || sameRepository(name, thread.repository),
-  );
-  const wanted = proposal.repository || thread.repository;
-  const repository =
-    thread.kind === 'chat'
-      ? repositories.find((name) => sameRepository(name, wanted))
-      : thread.repository;
-  if (!repository)
-    return refuse(
-      `Name the repository, or ask which is meant. It must be one of these: ${repositories.join(', ') || 'there are none'}. If another was asked for, answer that work there cannot be asked for here.`,
-    );
+  const chosen = chooseRepository(evalContext, proposal, cited[0]);
+  if (!chosen.ok) return chosen;
+  const { repository } = chosen;
 
   const work = { title: proposal.title, scope: proposal.scope };
   const refused = refusalOf(evalContext, cited[0], { ...proposal, repository }, context);

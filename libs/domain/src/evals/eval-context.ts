@@ -3,6 +3,7 @@ import type { PullRequestFacts } from '../reviews/subject.js';
 import type { Resumable } from '../tickets/resume.js';
 import type { Change } from '../types/change.js';
 import type { Decision, Eval } from '../types/eval.js';
+import type { Notebook } from '../types/lesson.js';
 import type { RequesterLoad } from '../types/requester.js';
 import type { Thread } from '../types/thread.js';
 import type { TicketState } from '../types/ticket-state.js';
@@ -28,6 +29,8 @@ export interface EvalContext {
   spanning?: Spanning;
   /** These Tickets are linked to the named one. They are read only for a stop that includes them. */
   linked?: TicketState[];
+  /** A proposal to remember something needs this, of the repository that it is for. */
+  notebook?: Notebook;
 }
 
 export interface Spanning {

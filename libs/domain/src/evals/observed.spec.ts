@@ -19,7 +19,6 @@ function observed(count = 1) {
     const evalContext = {
       ...read(),
       thread: engine.get('thread', engine.home),
-      repositories: engine.repositories,
       requesters: engine.requesters(),
       newTicketId: engine.all('ticket').length + 1,
     };

@@ -1,6 +1,7 @@
 import type { EffectKind, NewEffect } from './effect.js';
 import type { Eval } from './eval.js';
 import type { Input, Ownership } from './input.js';
+import type { Lesson } from './lesson.js';
 import type { Message } from './message.js';
 import type { Proof } from './proof.js';
 import type { Report } from './report.js';
@@ -25,6 +26,7 @@ export interface Rows {
   requester: Requester;
   review: Review;
   finding: Finding;
+  lesson: Lesson;
 }
 
 export type RowChange = { [Type in keyof Rows]: { type: Type; row: Rows[Type] } }[keyof Rows];

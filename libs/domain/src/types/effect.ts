@@ -7,6 +7,8 @@ export const EFFECT_KINDS = [
   'reply',
   'description',
   'links',
+  'learn',
+  'lessons',
 ] as const;
 
 export type EffectKind = (typeof EFFECT_KINDS)[number];
@@ -19,6 +21,8 @@ export const HELD_BY_PAUSE: readonly EffectKind[] = [
   'reply',
   'description',
   'links',
+  'learn',
+  'lessons',
 ];
 
 export interface EffectPayloads {
@@ -32,6 +36,10 @@ export interface EffectPayloads {
   description: { ticketId: number; threadId: string };
   /** Makes a Ticket's pull request name those of its linked Tickets. */
   links: { ticketId: number };
+  /** Looks for lessons in the review of a Ticket's merged pull request. */
+  learn: { ticketId: number; threadId: string };
+  /** Brings a repository's pull request of lessons up to date. */
+  lessons: { repository: string };
 }
 
 interface EffectOfKind<Kind extends EffectKind> {

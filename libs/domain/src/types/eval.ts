@@ -44,6 +44,7 @@ export type Proposal = { triggerIds: string[]; reason: string } & (
     }
   | { action: 'attach'; ticketId: number; message: string }
   | { action: 'stop' | 'status'; ticketId: number; withLinked?: boolean }
+  | { action: 'remember'; lessons: string[]; language: string; repository?: string }
   | { action: 'answer'; message: string; asks?: boolean }
   | { action: 'ignore'; assessment?: Assessment }
 );

@@ -43,6 +43,10 @@ export function listensTo(settings: Pick<Settings, 'sources'>, repository: strin
   return repositoriesOf(settings).some((name) => sameRepository(name, repository));
 }
 
+export function isForgePaused({ sources }: Pick<Settings, 'sources'>, repository: string): boolean {
+  return platformOf(repository).scopes.summary(sources).paused;
+}
+
 /** Adds a repository to its forge's list. `others` are more settings of that forge to change with it. */
 export function withRepository(
   sources: Settings['sources'],

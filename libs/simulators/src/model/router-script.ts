@@ -1,12 +1,13 @@
 import { call, type Chat, type Reply } from './chat.js';
+import { askedToRemember } from './lesson-script.js';
 import { asksForReview, asksToStop, messagesIn } from './messages.js';
 
 /**
  * Accepts every message that addresses the agent. Of the others, it accepts only a plain request
  * for a fix.
  */
-export function routerScript({ inputs }: Chat): Reply {
-  const brief = inputs.findLast((input) => input.includes('\n<message ')) ?? '';
+export function routerScript(chat: Chat): Reply {
+  const brief = chat.inputs.findLast((input) => input.includes('\n<message ')) ?? '';
   if (brief.startsWith('<host>\nAssessment')) return assess(brief);
 
   const messages = messagesIn(brief);
@@ -20,9 +21,19 @@ export function routerScript({ inputs }: Chat): Reply {
         })
       : call('route', { action: 'ignore', reason: 'It is for the Ticket to deal with.' });
   }
+  const lesson = askedToRemember(said);
+  if (lesson) return remember(lesson, chat.messages.at(-1)?.role === 'tool');
   return messages.some(({ asksAgent }) => asksAgent)
     ? call('route', { ...acceptance(said), ...aboutReview(said) })
     : call('route', { action: 'ignore', reason: 'It asks the agent for nothing.' });
+}
+
+function remember(lesson: string, wasRefused: boolean): Reply {
+  const reason = 'It asks for something to be remembered.';
+  const language = /\p{Script=Han}/u.test(lesson) ? 'zh' : 'en';
+  return wasRefused
+    ? call('route', { action: 'answer', reason, message: 'I cannot take that as a lesson.' })
+    : call('route', { action: 'remember', reason, language, lessons: [lesson] });
 }
 
 function assess(brief: string): Reply {

@@ -1,4 +1,5 @@
 import { call, type Chat, type Reply } from './chat.js';
+import { learnerScript } from './lesson-script.js';
 import { asksToStop, messagesIn, type SeenMessage } from './messages.js';
 import { planScript } from './plan-script.js';
 import { checkerScript, fixerScript, handBackReview, reviewerScript } from './review-script.js';
@@ -20,6 +21,7 @@ const ASK_FIRST = /ask me first|先问我/i;
 export function demoScript(chat: Chat): Reply {
   if (chat.asker === 'router') return routerScript(chat);
   if (chat.tools.includes('concerns')) return call('concerns', { concerns: [] });
+  if (chat.tools.includes('lessons')) return learnerScript(chat);
   if (chat.asker === 'executor') return handBackReview(chat) ?? fixerScript(chat) ?? execute(chat);
   if (chat.asker === 'reviewer') return reviewerScript(chat);
   if (chat.asker === 'checker') return checkerScript(chat);

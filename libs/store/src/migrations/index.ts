@@ -18,6 +18,7 @@ import { RepositoryAccess1798546340000 } from './1798546340000-repository-access
 import { ReplicaModel1798546400000 } from './1798546400000-replica-model.js';
 import { Schedules1798546500000 } from './1798546500000-schedules.js';
 import { LinkedTickets1798546700000 } from './1798546700000-linked-tickets.js';
+import { Lessons1798546710000 } from './1798546710000-lessons.js';
 
 /** Adjacent releases run side by side, so a migration only adds, and a released one never changes. */
 export const MIGRATIONS = [
@@ -41,4 +42,5 @@ export const MIGRATIONS = [
   ReplicaModel1798546400000,
   Schedules1798546500000,
   LinkedTickets1798546700000,
+  Lessons1798546710000,
 ];

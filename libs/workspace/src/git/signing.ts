@@ -59,7 +59,7 @@ export async function signCommits(
       one.parents.length > 1 && parents.length === 1 && trees.get(first) === one.tree;
     const id = isRedundant
       ? first
-      : await recreateCommit(mirror, { ...one, parents }, signing, signal);
+      : await writeCommit(mirror, { ...one, parents }, signing, signal);
     made.set(one.id, id);
     trees.set(id, one.tree);
   }
@@ -80,8 +80,8 @@ export async function trySigning(mirror: Mirror, key: string, signal: AbortSigna
   const committer = { name: 'trial', email: 'trial@localhost' };
   const values = [committer.name, committer.email, '@0 +0000'];
   const identity = identityOf([...values, ...values]);
-  const commit = { id: '', tree, parents: [], identity, message: 'Trial\n' };
-  await recreateCommit(mirror, commit, { committer, key, signOff: false }, signal);
+  const commit = { tree, parents: [], identity, message: 'Trial\n' };
+  await writeCommit(mirror, commit, { committer, key, signOff: false }, signal);
 }
 
 /** Children come before their parents. */
@@ -112,9 +112,10 @@ function identityOf(values: string[]): Record<string, string> {
   return Object.fromEntries(IDENTITY.map((name, index) => [name, values[index] ?? '']));
 }
 
-async function recreateCommit(
+/** Writes a commit in the mirror, signed and signed off as the team wants. */
+export async function writeCommit(
   mirror: Mirror,
-  { tree, parents, identity, message }: Commit,
+  { tree, parents, identity, message }: Omit<Commit, 'id'>,
   { committer, key, signOff }: Signing,
   signal: AbortSignal,
 ): Promise<string> {

@@ -23,7 +23,7 @@ import { scheduleProblems } from './schedule-problems.js';
 /** This is long enough for a replica to restart. */
 const NO_REPLICA_SECONDS = 30;
 
-const NEED_A_MODEL: EffectKind[] = ['assessment', 'relay', 'notice'];
+const NEED_A_MODEL: EffectKind[] = ['assessment', 'relay', 'notice', 'learn'];
 
 /** Problems are worked out from what is stored, so each shows once and goes when its cause does. */
 export async function problems(

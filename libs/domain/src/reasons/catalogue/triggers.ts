@@ -124,6 +124,7 @@ export const TRIGGERS = {
     '已询问工单 {ticket} 的进度：{why}',
   ],
   'decision.would-accept': ['Would accept: {why}', '本会接受：{why}'],
+  'decision.remember': ['Taken as a lesson: {why}', '已记为经验：{why}'],
   'decision.answer': ['Answered: {why}', '已回答：{why}'],
   'decision.ignore': ['Ignored: {why}', '已忽略：{why}'],
   'decision.refuse': ['Refused: {why}', '未予接受：{why}'],
