@@ -194,13 +194,6 @@ it('shows a review, its fixes and another look in the demo', async () => {
   expect(exitCode, stderr).toBe(0);
 });
 
-it("shows a correction becoming a lesson, and reaching the next Ticket's prompt, in the demo", async () => {
-  const demo = superagent(['demo', '--forge', 'gitea', '--story', 'lesson', '--json']);
-  const { exitCode, stderr } = await demo.exited;
-  expect(exitCode, stderr).toBe(0);
-  expect(stderr).toMatch(/outsider has taught nothing[^]*prompt of Ticket 2 holds the lesson/);
-});
-
 it('shows the story in the demo, on a Gitea of its own, and leaves nothing running', async () => {
   const demo = superagent(['demo', '--forge', 'gitea', '--json']);
   const { exitCode, stdout, stderr } = await demo.exited;

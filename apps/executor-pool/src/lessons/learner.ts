@@ -14,6 +14,7 @@ import { fence, showTrigger } from '../session/fence.js';
 import { pageBytes } from '../session/fitting.js';
 import { prompt } from '../session/prompts.js';
 import { Origins } from '../workspaces/origins.js';
+import { rethrowAsOutage } from './outage.js';
 
 const MAX_REMARKS = 50;
 
@@ -73,7 +74,7 @@ export class Learner {
   /** Returns what needs no teaching: the instructions, and all that has been proposed for them. */
   private async known(repository: string, signal: AbortSignal): Promise<Known> {
     const { defaultBranch } = await this.platforms.forge(repository).repository(repository);
-    await this.origins.update(repository, signal);
+    await this.origins.update(repository, signal).catch(rethrowAsOutage);
     const files = await this.origins.filesAt(repository, `refs/heads/${defaultBranch}`);
     const root = await readInstructions(files, instructionPaths(files.paths).get('') ?? []);
     const lessons = await lessonsOf(this.database.manager, repository);

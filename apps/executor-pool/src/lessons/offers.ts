@@ -1,16 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import { Inject, Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
-import { messageOf, Outage, repositorySettings, Secrets } from '#contracts';
+import { repositorySettings, Secrets } from '#contracts';
 import { Later, type Done, type EffectRun } from '#effects';
 import { isForgePaused, listensTo, Platforms } from '#platforms';
 import { CommandClient } from '#queues';
 import { byId, lessonsOf, readSettings, TABLES } from '#store';
-import { GitError } from '#workspace';
 import { POOL_CONFIG, type ExecutorPoolConfig } from '../config.js';
 import { accepted } from '../session/accepted.js';
 import { Origins } from '../workspaces/origins.js';
 import { Offer } from './offer.js';
+import { rethrowAsOutage } from './outage.js';
 
 const SOURCE_PAUSED = new Later(1000);
 
@@ -57,9 +57,7 @@ export class Offers {
       },
       signal,
     });
-    await offer.run().catch((error: unknown) => {
-      throw error instanceof GitError && error.transient ? new Outage(messageOf(error)) : error;
-    });
+    await offer.run().catch(rethrowAsOutage);
     return {};
   }
 }
