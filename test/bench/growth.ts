@@ -48,13 +48,13 @@ const TEXT = `CASE
  * Fills the tables by copying a real row of each. There is a Thread, an Eval and a Ticket for every
  * ten Triggers, and each Trigger is 30 s older than the one before.
  */
-async function fill({ sql }, from, to) {
+async function fill({ sql }, size) {
   const at = `now() - n * interval '30 s'`;
   const thread = `'github:1:' || (n + 9) / 10`;
   const id = `1000000 + (n + 9) / 10`;
   const copy = (table, step, changes) =>
     sql(`INSERT INTO ${table} SELECT made.* FROM (SELECT one FROM ${table} one ORDER BY ctid LIMIT 1) sample,
-         generate_series(${from + step}, ${to}, ${step}) n,
+         generate_series(${step}, ${size}, ${step}) n,
          LATERAL jsonb_populate_record(sample.one, jsonb_build_object(${changes})) made`);
   await copy(
     'threads',
@@ -83,12 +83,17 @@ async function fill({ sql }, from, to) {
   await copy('subscriptions', 10, `'ticket_id', ${id}, 'thread_id', ${thread}`);
 }
 
-export function growth() {
+/** Starts the services on a history of `size` Triggers, and gives `measure` a timer for each probe. */
+function withHistory(size, measure) {
   return withRig({}, async (rig) => {
     const { cluster } = rig;
     await rig.maintainer.opens(REQUEST);
     await rig.settled();
     const webhooks = await unaddressedComments(rig);
+    await fill(cluster, size);
+    await foldTallies(cluster.stores.database.manager);
+    for (const chore of ['VACUUM ANALYZE', 'CHECKPOINT']) await cluster.sql(chore);
+
     const get = (path) => async () => {
       const sent = now();
       const response = await fetch(`${cluster.all('engine')[0].url}/api/v1${path}`, {
@@ -99,33 +104,43 @@ export function growth() {
         throw new Error(`${path} gave ${body}`);
       return now() - sent;
     };
-    const probes = [
-      ['intake', webhooks.latency],
-      ...Object.entries(PATHS).map(([name, path]) => [name, get(path)]),
-    ];
-    const p95s = async () => {
-      const figures = {};
-      for (const [name, probe] of probes)
-        figures[name] = percentile(await times(SAMPLES, probe), 0.95);
-      return figures;
-    };
-    const measureAt = async (from, to) => {
-      await fill(cluster, from, to);
-      await foldTallies(cluster.stores.database.manager);
-      for (const chore of ['VACUUM ANALYZE', 'CHECKPOINT']) await cluster.sql(chore);
-      await p95s();
-      return medianOfThree(p95s);
-    };
-
-    const small = await measureAt(0, TRIGGERS / 10);
-    const large = await measureAt(TRIGGERS / 10, TRIGGERS);
-    for (const [name] of probes)
-      console.error(
-        `  ${name}: p95 ${small[name].toFixed(1)} ms, then ${large[name].toFixed(1)} ms`,
-      );
-    return {
-      slowestP95At1MMs: Math.max(...Object.values(large)),
-      growth10x: Math.max(...probes.map(([name]) => large[name] / small[name])),
-    };
+    return measure({
+      intake: webhooks.latency,
+      ...Object.fromEntries(Object.entries(PATHS).map(([name, path]) => [name, get(path)])),
+    });
   });
+}
+
+/** The two sizes are asked in turns, so that a slow moment of the machine falls on both alike. */
+async function compare(probeSmall, probeLarge) {
+  const pairs = await times(SAMPLES, async () => [await probeSmall(), await probeLarge()]);
+  const [small, large] = [0, 1].map((side) =>
+    percentile(
+      pairs.map((pair) => pair[side]),
+      0.95,
+    ),
+  );
+  return { small, large, ratio: large / small };
+}
+
+export function growth() {
+  return withHistory(TRIGGERS / 10, (smallProbes) =>
+    withHistory(TRIGGERS, async (largeProbes) => {
+      const results = [];
+      for (const name of Object.keys(smallProbes)) {
+        const round = () => compare(smallProbes[name], largeProbes[name]);
+        // The first round only warms the caches.
+        await round();
+        const { small, large, ratio } = await medianOfThree(round);
+        console.error(
+          `  ${name}: p95 ${small.toFixed(1)} ms, then ${large.toFixed(1)} ms (${ratio.toFixed(2)})`,
+        );
+        results.push({ large, ratio });
+      }
+      return {
+        slowestP95At1MMs: Math.max(...results.map(({ large }) => large)),
+        growth10x: Math.max(...results.map(({ ratio }) => ratio)),
+      };
+    }),
+  );
 }

@@ -5,6 +5,7 @@ import { fence } from './fence.ts';
 import { growth } from './growth.ts';
 import { idle, sessions } from './memory.ts';
 import { modelUse, waiting } from './model-use.ts';
+import { resting } from './resting.ts';
 import { scaleOut } from './scale-out.ts';
 import { secondTicket, smallLaunch } from './second-ticket.ts';
 import { intake, latency } from './speed.ts';
@@ -15,6 +16,7 @@ const PARTS = {
   scaleOut,
   sessions,
   growth,
+  resting,
   idle,
   modelUse,
   waiting,
@@ -24,17 +26,20 @@ const PARTS = {
 };
 
 const TARGETS = {
-  intakeVsFloor: ['≥', 0.7],
+  restingRequestsPerHour: ['≤', 2000],
+  lostWebhookMinutes: ['≤', 15],
+  polledMentionSeconds: ['≤', 30],
+  intakeVsFloor: ['≥', 0.9],
   ackP50VsFloor: ['≤', 12],
-  ackP99VsFloor: ['≤', 40],
+  ackP99VsFloor: ['≤', 25],
   followUpP50VsFloor: ['≤', 12],
-  handoverP50VsFloor: ['≤', 6],
+  handoverP50VsFloor: ['≤', 4],
   scaleOut4: ['≥', 3.6],
-  mbPerSession: ['≤', 3],
+  mbPerSession: ['≤', 2],
   growth10x: ['≤', 1.5],
   idleMb: ['≤', 250],
   routerCallsPerAccept: ['≤', 1],
-  promptPrefixReuse: ['≥', 0.9],
+  promptPrefixReuse: ['≥', 0.95],
   waitingCalls: ['≤', 0],
   fencedVsOpen: ['≤', 1.1],
   secondTicketVsWorktree: ['≤', 1.5],

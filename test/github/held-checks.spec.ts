@@ -7,7 +7,10 @@ async function startFollowing() {
   const number = await outside.opensPull('maintainer', 'notes');
   const client = await connect(outside);
   const thread = await client.source.readThread('demo/shop', number);
-  const memory = { watchedPulls: async () => [{ thread, active: true }] };
+  const memory = {
+    watchedPulls: async () => [{ thread, active: true }],
+    trigger: async () => null,
+  };
   const offered = new Set();
   const ofKind = (heard, wanted) => heard.filter(({ kind }) => kind === wanted);
   outside.github.webhooks.held = [];

@@ -14,7 +14,7 @@ export async function startOutsideAlone() {
   return { ...outside, config: readPlatformsEnvironment(outside.env) };
 }
 
-const NO_TICKETS = { watchedPulls: async () => [] };
+const NO_TICKETS = { watchedPulls: async () => [], trigger: async () => null };
 
 /**
  * Connects the real client to the simulated GitHub, with `env` in place of the usual credentials.
@@ -48,6 +48,9 @@ export async function connect({ env: usual, repo, github }, env = {}) {
         memory,
         since: new Date(0),
         cursors: {},
+        fingerprint: null,
+        noteNews: () => undefined,
+        pollAgain: () => undefined,
         read: (_item, work) => work().then(() => true),
         skipMalformed: (entry) => expect.unreachable(JSON.stringify(entry)),
         async offer(key, make) {

@@ -13,8 +13,10 @@ export const LONG_AGO = '2020-01-01T00:00:00Z';
 export async function startPolledWorld({ webhooks = false, env = {}, ...options } = {}) {
   // Ingest looks for due polls at intervals of a third of the lease.
   const world = await startWorld({ ...options, services: [], env });
-  const start = (name) =>
-    world.start(name, { env: name === 'ingest' ? { SUPERAGENT_LEASE_MS: '150' } : {} });
+  const start = (name, more = {}) =>
+    world.start(name, {
+      env: { ...(name === 'ingest' && { SUPERAGENT_LEASE_MS: '150' }), ...more },
+    });
   for (const name of options.services ?? ['engine', 'outbox', 'executor-pool', 'ingest'])
     await start(name);
   if (!webhooks) world.github.webhooks.held = [];

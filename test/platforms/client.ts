@@ -77,6 +77,9 @@ export async function connectClient(name, env, given, repository) {
         memory,
         since: client.since,
         cursors,
+        fingerprint: null,
+        noteNews: () => undefined,
+        pollAgain: () => undefined,
         read: (_item, work) => work().then(() => true),
         skipMalformed: (entry) => expect.unreachable(JSON.stringify(entry)),
         async offer(key, make) {

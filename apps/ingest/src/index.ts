@@ -1,5 +1,6 @@
 /** Ingest stores what the platforms send, and polls them for the rest. It decides nothing. */
 import { raw, type RequestHandler } from 'express';
+import { QUOTA_RESERVE } from '#contracts';
 import { PLATFORMS, Platforms, webhookReceivers } from '#platforms';
 import {
   boot,
@@ -9,6 +10,7 @@ import {
   VARIABLES,
   type RunningService,
 } from '#service';
+import { StoredRateLimits, StoredReplyCache } from '#store';
 import { INGEST_CONFIG, type IngestConfig } from './config.js';
 import { IngestModule } from './ingest.module.js';
 import { limitWebhookMemory } from './webhook-memory.js';
@@ -25,11 +27,18 @@ export function configure(env: NodeJS.ProcessEnv): IngestConfig {
 }
 
 export function start(config: IngestConfig): Promise<RunningService> {
-  return boot('ingest', config, async ({ log, secrets, limits }) => ({
+  return boot('ingest', config, async ({ log, secrets, database: { manager: db } }) => ({
     module: IngestModule,
     providers: [
       { provide: INGEST_CONFIG, useValue: config },
-      { provide: Platforms, useValue: await Platforms.connect(config, log, { secrets, limits }) },
+      {
+        provide: Platforms,
+        useValue: await Platforms.connect(config, log, {
+          secrets,
+          limits: (source) => new StoredRateLimits(db, source, QUOTA_RESERVE.fromPolling),
+          replies: (source) => new StoredReplyCache(db, source),
+        }),
+      },
     ],
     mount(app) {
       app.use('/webhooks', limitWebhookMemory());

@@ -12,11 +12,13 @@ import {
 import type { Request, Response } from 'express';
 import { INGEST_CONFIG, type IngestConfig } from './config.js';
 import { Inbox } from './inbox.js';
+import { PollIntervals } from './polling/intervals.js';
 
 @Controller('webhooks')
 export class WebhooksController {
   constructor(
     private readonly inbox: Inbox,
+    private readonly intervals: PollIntervals,
     @Inject(INGEST_CONFIG) private readonly config: IngestConfig,
   ) {}
 
@@ -39,6 +41,8 @@ export class WebhooksController {
         ? new UnauthorizedException(delivery.reason)
         : new BadRequestException(delivery.reason);
     const result = delivery.verdict === 'event' ? await this.inbox.store(delivery.event) : 'unused';
+    if ('scope' in delivery && delivery.scope)
+      this.intervals.noteWebhook(delivery.event.source, delivery.scope);
     response.status(delivery.answer ? 200 : 202).json(delivery.answer ?? { result });
   }
 }

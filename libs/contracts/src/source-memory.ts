@@ -13,6 +13,8 @@ export interface SourceMemory {
    * that Ticket's end or its own last Trigger.
    */
   watchedPulls(repository: string, followDays: number): Promise<WatchedPull[]>;
+  /** Lists the pull requests that open Tickets follow, in all repositories. */
+  followedPulls(): Promise<{ repository: string; number: number }[]>;
   /** Returns the newest failure of the default branch that became a Trigger. */
   lastBranchFailure(repository: string): Promise<TriggerDetail['ci']>;
   thread(id: string): Promise<Thread | null>;

@@ -29,6 +29,7 @@ export * from './intake/admitted-version.js';
 export * from './intake/code-lines.js';
 export * from './intake/event.js';
 export * from './intake/gate.js';
+export * from './intake/poll-interval.js';
 export * from './intake/thread.js';
 export * from './intake/trigger.js';
 export * from './intake/withdraw.js';

@@ -6,6 +6,13 @@ export interface Delivery {
   body: string;
 }
 
+export interface Attempt {
+  delivery: Delivery;
+  /** This is null if there was no answer. */
+  status: number | null;
+  at: Date;
+}
+
 export interface WebhookTarget {
   url: string;
   secret: string;
@@ -18,6 +25,7 @@ export class Webhooks {
   copies = 1;
   /** While this is a list, deliveries go into it instead of being sent. */
   held: Delivery[] | null = null;
+  readonly attempts: Attempt[] = [];
   onDelivered: (delivery: Delivery, status: number | null) => void = () => undefined;
   private readonly underWay = new Set<Promise<unknown>>();
 
@@ -48,6 +56,7 @@ export class Webhooks {
     this.underWay.add(sending);
     const status = await sending;
     this.underWay.delete(sending);
+    this.attempts.push({ delivery, status, at: new Date() });
     this.onDelivered(delivery, status);
     return status;
   }

@@ -2,6 +2,7 @@
 export * from './audit.js';
 export * from './batches.js';
 export * from './browser-sessions.js';
+export * from './cached-replies.js';
 export * from './checkpoints.js';
 export * from './commands.js';
 export * from './database.js';
@@ -14,6 +15,7 @@ export * from './lessons.js';
 export * from './migrate.js';
 export { isStoreOutage, StoreOutage } from './outages.js';
 export * from './pauses.js';
+export * from './poll-intervals.js';
 export * from './polls.js';
 export * from './prepared-rows.js';
 export * from './prompts.js';

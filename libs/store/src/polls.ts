@@ -26,6 +26,17 @@ export interface PollProgress {
   unreadable: Unreadable[];
 }
 
+export interface ClaimedPoll extends PollKey, PollProgress {
+  failures: number;
+}
+
+/** What a round has learnt of how soon the next one is needed. */
+export interface PollOutcome extends PollProgress {
+  /** This is the time of the newest entry that no earlier round had seen. */
+  newsAt: Date | null;
+  isUnsettled: boolean;
+}
+
 export interface PollLease {
   holder: string;
   leaseMs: number;
@@ -48,14 +59,14 @@ export function claimDuePolls(
   db: Db,
   wanted: (PollKey & { seconds: number })[],
   { holder, leaseMs }: PollLease,
-): Promise<(PollKey & PollProgress)[]> {
+): Promise<ClaimedPoll[]> {
   return rows(
     db,
     `UPDATE polls p SET holder = $2, held_until = now() + $3 * interval '1 ms', polled_at = now()
      FROM jsonb_to_recordset($1) AS w (source text, scope text, seconds float8)
      WHERE (p.source, p.scope) = (w.source, w.scope) AND p.polled_at + w.seconds * interval '1 s' <= now()
        AND (p.holder = $2 OR p.held_until <= now())
-     RETURNING p.source, p.scope, cursors, malformed, last_malformed AS "lastMalformed", unreadable`,
+     RETURNING p.source, p.scope, cursors, malformed, last_malformed AS "lastMalformed", unreadable, failures`,
     [JSON.stringify(wanted), holder, leaseMs],
   );
 }
@@ -73,15 +84,27 @@ export function renewPolls(db: Db, { holder, leaseMs }: PollLease): Promise<Poll
 export async function finishPoll(
   db: Db,
   { source, scope, holder }: PollKey & { holder: string },
-  { cursors, malformed, lastMalformed, unreadable }: PollProgress,
+  { cursors, malformed, lastMalformed, unreadable, newsAt, isUnsettled }: PollOutcome,
   error: string | null,
 ): Promise<void> {
   await db.query(
     `UPDATE polls SET cursors = $4, malformed = $5, last_malformed = $6, unreadable = $7, last_error = $8::text,
+       news_at = greatest(news_at, $9), unsettled = $10,
        failures = CASE WHEN $8::text IS NULL THEN 0 ELSE failures + 1 END,
        last_success_at = CASE WHEN $8::text IS NULL THEN now() ELSE last_success_at END
      WHERE source = $1 AND scope = $2 AND holder = $3`,
-    [source, scope, holder, cursors, malformed, lastMalformed, JSON.stringify(unreadable), error],
+    [
+      source,
+      scope,
+      holder,
+      cursors,
+      malformed,
+      lastMalformed,
+      JSON.stringify(unreadable),
+      error,
+      newsAt,
+      isUnsettled,
+    ],
   );
 }
 

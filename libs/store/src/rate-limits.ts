@@ -8,14 +8,17 @@ export class StoredRateLimits implements RateLimits {
   constructor(
     private readonly db: Db,
     private readonly source: string,
+    /** This share of each quota is always left to the other services. */
+    private readonly ownReserve = 0,
   ) {}
 
-  async blockedMs(account: string): Promise<number> {
+  async blockedMs(account: string, reserve = 0): Promise<number> {
     const [blocked] = await rows<{ ms: number }>(
       this.db,
-      `SELECT ceil(extract(epoch FROM blocked_until - now()) * 1000)::float8 AS ms FROM rate_limits
-       WHERE source = $1 AND account = $2 AND blocked_until > now()`,
-      [this.source, account],
+      `SELECT ceil(extract(epoch FROM until - now()) * 1000)::float8 AS ms
+       FROM rate_limits, greatest(blocked_until, CASE WHEN remaining < quota * $3::float8 THEN resets_at END) until
+       WHERE source = $1 AND account = $2 AND until > now()`,
+      [this.source, account, Math.max(reserve, this.ownReserve)],
     );
     return blocked?.ms ?? 0;
   }

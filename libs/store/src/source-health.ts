@@ -17,6 +17,9 @@ export interface ScopeHealth {
   /** Counts the list entries that were skipped as malformed. */
   malformed: number;
   unreadable: Unreadable[];
+  lastWebhookAt: Date | null;
+  /** This is null unless the scope is polled less often than usual. */
+  intervalSeconds: number | null;
 }
 
 export interface QuotaHealth {
@@ -41,7 +44,8 @@ type Stored<Row> = Row & { source: string };
 export async function sourceHealth(db: Db): Promise<SourceHealth[]> {
   const polls = await rows<Stored<Omit<ScopeHealth, 'state'>>>(
     db,
-    `SELECT source, scope, last_success_at AS "lastSuccessAt", failures, last_error AS "lastError", malformed, unreadable
+    `SELECT source, scope, last_success_at AS "lastSuccessAt", failures, last_error AS "lastError", malformed, unreadable,
+       webhook_at AS "lastWebhookAt", interval_seconds AS "intervalSeconds"
      FROM polls ORDER BY scope`,
   );
   const limits = await rows<Stored<QuotaHealth>>(
@@ -62,13 +66,15 @@ export async function sourceHealth(db: Db): Promise<SourceHealth[]> {
 
 /**
  * Returns for how many seconds each Source has gone without starting a poll. A change of the settings
- * counts as a start, since it may have ended a pause. The key null has that time alone.
+ * counts as a start, since it may have ended a pause. The key null has that time alone. A scope that
+ * a live replica polls slowly on purpose counts as just started, until it is due.
  */
 export async function secondsUnpolled(db: Db): Promise<Map<string | null, number>> {
   const found = await rows<{ source: string | null; seconds: number | null }>(
     db,
     `SELECT source, extract(epoch FROM now() - greatest(polled_at, saved_at))::float8 AS seconds
-     FROM (SELECT source, max(polled_at) AS polled_at FROM polls GROUP BY source UNION ALL SELECT NULL, NULL) polled,
+     FROM (SELECT source, max(greatest(polled_at, least(now(), held_until, polled_at + coalesce(interval_seconds, 0) * interval '1 s'))) AS polled_at
+           FROM polls GROUP BY source UNION ALL SELECT NULL, NULL) polled,
           (SELECT max(created_at) AS saved_at FROM settings WHERE name = 'sources') saved`,
   );
   return new Map(found.map(({ source, seconds }) => [source, seconds ?? 0]));

@@ -26,6 +26,16 @@ export class StoredSourceMemory implements SourceMemory {
     return threads.map((thread) => ({ thread, active: active.get(thread.id) ?? false }));
   }
 
+  followedPulls(): Promise<{ repository: string; number: number }[]> {
+    return rows(
+      this.db,
+      `SELECT DISTINCT h.repository, h.number
+       FROM tickets t JOIN subscriptions s ON s.ticket_id = t.id JOIN threads h ON h.id = s.thread_id
+       WHERE t.outcome IS NULL AND h.source = $1 AND h.kind = 'pull-request' ORDER BY 1, 2`,
+      [this.source],
+    );
+  }
+
   async lastBranchFailure(repository: string): Promise<Trigger['detail']['ci']> {
     const [last] = await rows<Pick<Trigger, 'detail'>>(
       this.db,

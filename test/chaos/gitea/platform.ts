@@ -70,7 +70,14 @@ export async function startGiteaPlatform(cluster) {
     env: { GITEA_URL: front.url, GITEA_TOKEN: token, GITEA_WEBHOOK_SECRET: secret },
     secrets: [token, secret],
     settings: {
-      sources: { gitea: { repositories: [{ name: NAME }], pollSeconds: 3, followDays: 0 } },
+      sources: {
+        gitea: {
+          repositories: [{ name: NAME }],
+          pollSeconds: 3,
+          slowestPollSeconds: 12,
+          followDays: 0,
+        },
+      },
     },
     faults: [
       ...webhookFaults(front.webhooks),

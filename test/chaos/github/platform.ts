@@ -65,6 +65,7 @@ export async function startGitHub(cluster) {
         github: {
           repositories: [{ name: repo.name }],
           pollSeconds: 3,
+          slowestPollSeconds: 12,
           followDays: 0,
           writeIntervalSeconds: 0,
           notifications: false,

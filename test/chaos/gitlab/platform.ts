@@ -61,7 +61,14 @@ export async function startGitLab(cluster) {
     env: { GITLAB_URL: gitlab.url, GITLAB_TOKEN: token, GITLAB_WEBHOOK_SECRET: secret },
     secrets: [token, secret],
     settings: {
-      sources: { gitlab: { repositories: [{ name: NAME }], pollSeconds: 3, followDays: 0 } },
+      sources: {
+        gitlab: {
+          repositories: [{ name: NAME }],
+          pollSeconds: 3,
+          slowestPollSeconds: 12,
+          followDays: 0,
+        },
+      },
     },
     faults: [
       ...webhookFaults(gitlab.webhooks),

@@ -20,11 +20,12 @@ import {
   readSettings,
   removePollsExcept,
   renewPolls,
+  type ClaimedPoll,
   type PollLease,
   type PollKey,
-  type PollProgress,
 } from '#store';
 import { INGEST_CONFIG, type IngestConfig } from '../config.js';
+import { PollIntervals } from './intervals.js';
 import { StoredRound } from './round.js';
 
 const SCOPES_AT_ONCE = 4;
@@ -39,7 +40,7 @@ interface Running {
 
 /**
  * Polls every scope that is due. A replica keeps the scopes that it has claimed for as long as it
- * lives. So no two replicas poll a scope at once, and the ETags in its memory stay useful.
+ * lives. So no two replicas poll a scope at once, and what it remembers of them stays useful.
  */
 @Injectable()
 export class Poller implements OnApplicationBootstrap, BeforeApplicationShutdown {
@@ -55,6 +56,7 @@ export class Poller implements OnApplicationBootstrap, BeforeApplicationShutdown
     private readonly database: DataSource,
     private readonly queues: Queues,
     private readonly platforms: Platforms,
+    private readonly intervals: PollIntervals,
     private readonly secrets: Secrets,
     private readonly log: Logger,
   ) {
@@ -68,6 +70,7 @@ export class Poller implements OnApplicationBootstrap, BeforeApplicationShutdown
   async beforeApplicationShutdown(): Promise<void> {
     this.stopping.abort();
     await this.ticking;
+    await this.intervals.idle();
     await Promise.all([...this.running].map(({ done }) => done));
     await renewPolls(this.database.manager, { ...this.lease, leaseMs: 0 }).catch(this.warn);
   }
@@ -92,6 +95,7 @@ export class Poller implements OnApplicationBootstrap, BeforeApplicationShutdown
     for (const { key, stop } of this.running) if (!held.some(isSame(key))) stop.abort();
 
     const settings = await readSettings(db);
+    const facts = await this.intervals.readFacts(this.lease.holder);
     let soonestMs = Infinity;
     for (const [source, { polling }] of this.platforms.sources) {
       if (!polling) continue;
@@ -103,10 +107,11 @@ export class Poller implements OnApplicationBootstrap, BeforeApplicationShutdown
       const seconds = polling.intervalSeconds(settings.sources);
       if (seconds === null) continue;
       soonestMs = Math.min(soonestMs, seconds * 1000);
+      const intervals = await this.intervals.of({ source, polling, settings, facts }, seconds);
       const busy = [...this.running].map(({ key }) => key);
       const idle = keys
         .filter((key) => !busy.some(isSame(key)))
-        .map((key) => ({ ...key, seconds }));
+        .map((key) => ({ ...key, seconds: intervals.get(key.scope) ?? seconds }));
       for (const claimed of await claimDuePolls(db, idle, this.lease))
         this.start(polling, claimed, settings);
     }
@@ -114,7 +119,7 @@ export class Poller implements OnApplicationBootstrap, BeforeApplicationShutdown
     return soonestMs;
   }
 
-  private start(polling: Polling, claimed: PollKey & PollProgress, settings: Settings): void {
+  private start(polling: Polling, claimed: ClaimedPoll, settings: Settings): void {
     const stop = new AbortController();
     const signal = AbortSignal.any([stop.signal, this.stopping.signal]);
     const done = this.limit(() => this.poll(polling, claimed, { settings, signal }))
@@ -126,7 +131,7 @@ export class Poller implements OnApplicationBootstrap, BeforeApplicationShutdown
 
   private async poll(
     polling: Polling,
-    claimed: PollKey & PollProgress,
+    claimed: ClaimedPoll,
     { settings, signal }: { settings: Settings; signal: AbortSignal },
   ): Promise<void> {
     const db = this.database.manager;
@@ -138,7 +143,17 @@ export class Poller implements OnApplicationBootstrap, BeforeApplicationShutdown
         polling.scopes(sources).includes(scope) && polling.versionOf?.(sources, scope) === version,
     );
     if (!since || signal.aborted) return;
-    const round = new StoredRound(claimed, { db, queues: this.queues, settings, since, signal });
+    const latest = this.intervals.takeFingerprint(claimed);
+    // What failed may be in a part that has not changed since.
+    const hasFailed = claimed.failures > 0 || claimed.unreadable.some((one) => !one.droppedAt);
+    const round = new StoredRound(claimed, {
+      db,
+      queues: this.queues,
+      settings,
+      since,
+      signal,
+      fingerprint: hasFailed ? null : latest,
+    });
     let failure: string | null = null;
     try {
       await polling.poll(scope, round);
@@ -152,7 +167,7 @@ export class Poller implements OnApplicationBootstrap, BeforeApplicationShutdown
     await finishPoll(
       db,
       { source, scope, holder: lease.holder },
-      progress,
+      { ...progress, newsAt: round.newsAt, isUnsettled: round.isUnsettled },
       secrets.redact(failure),
     );
   }

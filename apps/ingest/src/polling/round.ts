@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { failureOf, Outage, type Settings, type SourceMemory } from '#contracts';
 import type { Queues } from '#queues';
-import { Gone, type RawEvent, type Round } from '#platforms';
+import { Gone, type Fingerprint, type RawEvent, type Round } from '#platforms';
 import {
   storeEvent,
   StoredSourceMemory,
@@ -21,6 +21,7 @@ interface RoundContext {
   queues: Queues;
   settings: Settings;
   since: Date;
+  fingerprint: Fingerprint | null;
   /** Ends the round at its next item. */
   signal: AbortSignal;
 }
@@ -31,6 +32,9 @@ export class StoredRound implements Round {
   readonly since: Date;
   readonly memory: SourceMemory;
   readonly cursors: Record<string, string>;
+  readonly fingerprint: Fingerprint | null;
+  newsAt: Date | null = null;
+  isUnsettled = false;
   private readonly malformed = new Set<string>();
   /** The value is null for an item that was read. */
   private readonly outcomes = new Map<string, Unreadable | null>();
@@ -44,6 +48,15 @@ export class StoredRound implements Round {
     this.since = new Date(new Date(context.since).setMilliseconds(0));
     this.memory = new StoredSourceMemory(context.db, before.source);
     this.cursors = { ...before.cursors };
+    this.fingerprint = context.fingerprint;
+  }
+
+  noteNews(at: Date): void {
+    if (!this.newsAt || at > this.newsAt) this.newsAt = at;
+  }
+
+  pollAgain(): void {
+    this.isUnsettled = true;
   }
 
   async offer(delivery: string, make: () => RawEvent | Promise<RawEvent>): Promise<void> {
@@ -58,7 +71,11 @@ export class StoredRound implements Round {
     this.malformed.add(createHash('sha256').update(JSON.stringify(entry)).digest('base64url'));
   }
 
-  async read(item: string, work: () => Promise<void>, giveUpAfterMs = Infinity): Promise<boolean> {
+  async read(
+    item: string,
+    work: () => Promise<unknown>,
+    giveUpAfterMs = Infinity,
+  ): Promise<boolean> {
     const { signal } = this.context;
     signal.throwIfAborted();
     const earlier = this.before.unreadable.find((one) => one.item === item);

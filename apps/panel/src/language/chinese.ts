@@ -182,6 +182,8 @@ export const CHINESE = {
   'Accepted. Its Ticket is under Execution.': '已接受。工单在“执行”页中。',
   'Dismissed. Nobody is told.': '已驳回，不会通知任何人。',
   'Still turned down. {{why}}': '仍未受理。{{why}}',
+  'Last webhook:': '最近的 webhook：',
+  'Polled every {{seconds}} s': '每 {{seconds}} 秒轮询一次',
   'Last read:': '上次读取：',
   'Access is not checked yet: {{names}}': '尚未检查访问权限：{{names}}',
   'Since edited to': '此后编辑为',

@@ -89,10 +89,20 @@ function ReadsAndQuotas({ reads, quotas }: SourceView): ReactElement {
     lastError,
     malformed,
     unreadable,
+    lastWebhookAt,
+    intervalSeconds,
   }: SourceView['reads'][number]): [string, ReactNode] => [
     scope,
     <>
       {lastSuccessAt ? <When time={lastSuccessAt} /> : t('not read yet')}
+      {lastWebhookAt && (
+        <p>
+          {t('Last webhook:')} <When time={lastWebhookAt} />
+        </p>
+      )}
+      {intervalSeconds !== null && (
+        <p>{t('Polled every {{seconds}} s', { seconds: Math.round(intervalSeconds) })}</p>
+      )}
       {malformed > 0 && <p>{t('Skipped as malformed: {{total}}', { total: malformed })}</p>}
       {unreadable.length === 0 && <p>{lastError}</p>}
       {unreadable.map(({ item, error }) => (

@@ -90,6 +90,11 @@ export const sourceView = z.object({
       failures: z.int(),
       lastError: z.string().nullable(),
       malformed: z.int(),
+      lastWebhookAt: time.nullable(),
+      intervalSeconds: z
+        .number()
+        .nullable()
+        .describe('Set while it is polled less often than usual.'),
       unreadable: z.array(z.object({ item: z.string(), error: z.string() })),
     }),
   ),

@@ -1,4 +1,4 @@
-import type { Log, RateLimits, Secrets, Settings, Variable } from '#contracts';
+import type { Log, RateLimits, ReplyCache, Secrets, Settings, Variable } from '#contracts';
 import type { Forge } from './forge.js';
 import type { Scopes } from './scopes.js';
 import type { PlatformSetUp } from './set-up.js';
@@ -23,6 +23,8 @@ export interface PlatformEnvironment<Config> {
 /** What a service shares with a platform. A one-off check has no store, and goes without. */
 export interface SharedState {
   limits: RateLimits;
+  /** Only the service that polls has one. */
+  replies?: ReplyCache;
   /** A platform adds each token that it makes, so that the token is redacted. */
   secrets: Secrets;
 }

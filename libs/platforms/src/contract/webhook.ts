@@ -7,7 +7,8 @@ export type Delivery =
   | { verdict: 'forged' | 'malformed'; reason: string }
   /** With an `answer`, the reply is a 200 with that body. Otherwise it is a 202. */
   | { verdict: 'unused'; answer?: object }
-  | { verdict: 'event'; event: PlatformEvent; answer?: object };
+  /** Its `scope` is what would have been polled to find the event. */
+  | { verdict: 'event'; event: PlatformEvent; scope?: string; answer?: object };
 
 /** Verifies a request's bytes, and only then parses them. */
 export type WebhookReceiver = (

@@ -30,6 +30,7 @@ export async function follow<Entry>(round: Round, list: List<Entry>): Promise<vo
     if (await take(entry, raw, from)) reached = Math.max(reached, time);
     else held = Math.min(held, time);
   }
+  if (reached > cursor) round.noteNews(new Date(reached));
   round.cursors[name] = new Date(Math.min(reached, held)).toISOString();
 }
 

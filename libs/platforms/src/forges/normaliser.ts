@@ -3,8 +3,8 @@ import type { IncomingTrigger, Sender } from '#domain';
 import type { Normalised, ThreadSnapshot } from '../contract/source.js';
 import type { Activity, CheckedCommit, CommitEvent, ItemEvent } from './activity.js';
 import type { Allowlist } from './allowlist.js';
-import { readBranchFailure, triggersOfHead } from './ci/triggers.js';
-import type { CiSettings } from './ci/verdict.js';
+import { Logs } from './ci/failures.js';
+import { readBranchFailure, triggersOfHead, type CiContext } from './ci/triggers.js';
 import { Names } from './names.js';
 import type { PullSnapshot, RepositoryReader } from './repository-reader.js';
 import type { ForgeSettings } from './settings.js';
@@ -26,16 +26,15 @@ export interface ForgeAdapter<Event extends ItemEvent> {
   ) => Promise<IncomingTrigger[]>;
 }
 
-interface Context {
-  repo: RepositoryReader;
+interface Context extends CiContext {
   agent: Sender;
   settings: Settings;
-  memory: SourceMemory;
 }
 
 /** Turns a forge's stored events into Triggers. */
 export class Normaliser<Event extends ItemEvent> {
   private readonly names: Names;
+  private readonly logs = new Logs();
 
   constructor(private readonly forge: ForgeAdapter<Event>) {
     this.names = new Names(forge.readerOf);
@@ -51,13 +50,19 @@ export class Normaliser<Event extends ItemEvent> {
     );
     const repo = this.forge.readerOf(name);
     const listened = own.listensTo(settings.sources, { repository: name });
+    const known = {
+      repo,
+      agent,
+      settings,
+      logs: this.logs,
+      ciSettings: own.sources.from(settings.sources),
+    };
     if ('checked' in event) {
       const onDefault = event.checked.branches.includes(defaultBranch);
       return {
         listened,
         preview: null,
-        complete: (memory) =>
-          this.readCommit(event.checked, onDefault, { repo, agent, settings, memory }),
+        complete: (memory) => this.readCommit(event.checked, onDefault, { ...known, memory }),
       };
     }
 
@@ -68,9 +73,7 @@ export class Normaliser<Event extends ItemEvent> {
       listened,
       preview: { thread, triggers: byOthers(previewOf(event.activity, place), agent) },
       edited: editIn(event.activity),
-      complete: async (memory) => [
-        await this.readItem(event, place, { repo, agent, settings, memory }),
-      ],
+      complete: async (memory) => [await this.readItem(event, place, { ...known, memory })],
     };
   }
 
@@ -90,8 +93,10 @@ export class Normaliser<Event extends ItemEvent> {
 
     const pull = await repo.readPull(thread.number);
     const watched = aboutItself ? await memory.watchedPulls(repo.name, 0) : [];
-    if (watched.some((one) => one.active && one.thread.id === thread.id))
-      triggers.push(...(await triggersOfHead(repo, pull, this.ciSettingsOf(context))));
+    const isFollowed = watched.some((one) => one.active && one.thread.id === thread.id);
+    // What a person did must not wait for the quota that CI needs. A later poll reads the checks.
+    if (isFollowed && (activity.type === 'changed' || (await repo.hasSpareQuota?.()) !== false))
+      triggers.push(...(await triggersOfHead(context, pull)));
     return this.snapshotOf(pull, withEjectionsPlaced(triggers, pull), context);
   }
 
@@ -102,20 +107,17 @@ export class Normaliser<Event extends ItemEvent> {
     context: Context,
   ): Promise<ThreadSnapshot[]> {
     const { repo, settings, memory } = context;
-    const ciSettings = this.ciSettingsOf(context);
     const snapshots: ThreadSnapshot[] = [];
     for (const { thread, active } of await memory.watchedPulls(repo.name, 0)) {
       const known = thread.pullRequest;
       const concerned = !known || known.headCommit === sha || branches.includes(known.headBranch);
       if (!active || !concerned) continue;
       const pull = await repo.readPull(thread.number);
-      snapshots.push(
-        await this.snapshotOf(pull, await triggersOfHead(repo, pull, ciSettings), context),
-      );
+      snapshots.push(await this.snapshotOf(pull, await triggersOfHead(context, pull), context));
     }
     const branch =
       onDefault && this.forge.settings.observesBranchCi(settings, repo.name)
-        ? await readBranchFailure(repo, memory, ciSettings)
+        ? await readBranchFailure(context)
         : null;
     return branch ? [...snapshots, { ...branch, openedBy: null }] : snapshots;
   }
@@ -134,10 +136,6 @@ export class Normaliser<Event extends ItemEvent> {
   private isListed(sender: Sender, { repo, settings }: Context): Promise<boolean> {
     const { allowlist, settings: own } = this.forge;
     return allowlist.includes(sender, repo.name, own.policyIn(settings.policy, repo.name));
-  }
-
-  private ciSettingsOf({ settings }: Context): CiSettings {
-    return this.forge.settings.sources.from(settings.sources);
   }
 }
 

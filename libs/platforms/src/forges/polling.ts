@@ -11,6 +11,7 @@ export function repositoryPolling(settings: ForgeSettings, poll: Polling['poll']
       const { paused, pollSeconds } = settings.sources.from(sources);
       return paused ? null : pollSeconds;
     },
+    slowestSeconds: (sources) => settings.sources.from(sources).slowestPollSeconds,
     poll,
   };
 }

@@ -32,6 +32,8 @@ export interface RepositoryReader {
   headOf(branch: string): Promise<string | null>;
   /** The commits that lead up to `head`, newest first. */
   recentCommits(head: string, count: number): Promise<string[]>;
+  /** This is false while what is left of the quota is kept for answering people. */
+  hasSpareQuota?(): Promise<boolean>;
   /** `pull` is given if the commit is that pull request's head, whose CI may have run on another commit. */
   readChecks(sha: string, pull?: number): Promise<Check[]>;
 }

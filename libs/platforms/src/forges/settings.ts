@@ -53,8 +53,13 @@ export const forgeSources = z.object({
   ),
   pollSeconds: labelled(
     seconds.default(30),
-    ['Poll every (s)', 'How often the forge is asked what is new.'],
-    ['轮询间隔（秒）', '多久向平台查询一次新内容。'],
+    ['Poll every (s)', 'How often a repository in use is asked what is new, without webhooks.'],
+    ['轮询间隔（秒）', '没有 webhook 时，多久查询一次正在使用的仓库。'],
+  ),
+  slowestPollSeconds: labelled(
+    seconds.default(840),
+    ['Poll at least every (s)', 'How often a repository is polled while its webhooks arrive.'],
+    ['最长轮询间隔（秒）', 'webhook 正常到达时，多久轮询一次仓库。'],
   ),
   pendingCheckSeconds: labelled(
     seconds.default(600),

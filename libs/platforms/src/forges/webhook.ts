@@ -3,6 +3,7 @@ import type { IncomingHttpHeaders } from 'node:http';
 import { verify } from '@octokit/webhooks-methods';
 import { z } from 'zod';
 import { optional, readEnvironment, type Variable } from '#contracts';
+import { formatRepository } from '../contract/repository-ref.js';
 import type { RawEvent } from '../contract/source.js';
 import type { Delivery, WebhookReceiver } from '../contract/webhook.js';
 import type { CommitEvent, ItemEvent } from './activity.js';
@@ -52,9 +53,11 @@ export function deliveryOf(
   const isForm = headers['content-type']?.startsWith('application/x-www-form-urlencoded');
   const body = Buffer.from((isForm ? new URLSearchParams(text).get('payload') : null) ?? text);
   let about: string | undefined;
+  let scope: string;
   try {
     const event = parse({ name, body });
     if (!event) return { verdict: 'unused' };
+    scope = formatRepository({ forge: source, name: event.repository.full_name }).toLowerCase();
     if ('subject' in event)
       about = threadId(source, event.repository.id, event.subject.number, event.subject.sign);
   } catch (error) {
@@ -67,7 +70,7 @@ export function deliveryOf(
     .update(`${String(headers[webhook.headers.delivery.toLowerCase()])} ${name} `)
     .update(body)
     .digest('hex');
-  return { verdict: 'event', event: { source, delivery, name, body, threadId: about } };
+  return { verdict: 'event', event: { source, delivery, name, body, threadId: about }, scope };
 }
 
 export function parseObject(body: Buffer): Record<string, unknown> {

@@ -26,6 +26,7 @@ export function readerOf(repo: Repo): RepositoryReader {
       const { data } = await client.repos.listCommits({ ...where, sha: head, per_page: count });
       return data.map(({ sha }) => sha);
     },
+    hasSpareQuota: () => repo.hasSpareQuota(),
     readChecks: (sha) => readChecks(repo, sha),
   };
 }

@@ -2,8 +2,7 @@ import { LRUCache } from 'lru-cache';
 import type { z } from 'zod';
 import type { WatchedPull } from '#contracts';
 import type { Polling, Round } from '../contract/polling.js';
-import type { SeenRepository } from '../forges/activity.js';
-import { pollDefaultBranch, pullVersion } from '../forges/ci/polled.js';
+import { pollDefaultBranch, pollPull, type CiPoll } from '../forges/ci/polled.js';
 import { digest } from '../forges/digest.js';
 import { follow } from '../forges/lists.js';
 import { repositoryPolling } from '../forges/polling.js';
@@ -27,10 +26,8 @@ const UNSEEN_CHANGES_MS = 65_000;
 /** In order of creation, a change meanwhile can only make a page repeat an entry. */
 const OLDEST_FIRST = { orderBy: 'created_at', sort: 'asc', ...EVERY_PAGE } as const;
 
-interface Poll {
+interface Poll extends CiPoll {
   repo: Repo;
-  repository: SeenRepository;
-  round: Round;
 }
 
 export function gitlabPolling(api: GitLabApi): Polling {
@@ -48,9 +45,15 @@ class Poller {
 
   async poll(name: string, round: Round): Promise<void> {
     const project = await this.api.project(name);
-    const poll = { repo: await this.api.repo(name), repository: repositoryOf(project), round };
-    const { Issues, MergeRequests } = poll.repo.rest;
     const settings = gitlabSettings.sources.from(round.settings.sources);
+    const poll = {
+      repo: await this.api.repo(name),
+      reader: readerOf(this.api, name),
+      repository: repositoryOf(project),
+      round,
+      ciSettings: settings,
+    };
+    const { Issues, MergeRequests } = poll.repo.rest;
     // Teams that track their issues elsewhere turn GitLab's off, and the list is then refused.
     if (project.issues_access_level !== 'disabled')
       await this.follow(poll, 'issues', issue, (query) => Issues.all(query));
@@ -60,9 +63,7 @@ class Poller {
         this.watch(poll, watched),
       );
     if (gitlabSettings.observesBranchCi(round.settings, name))
-      await round.read('the default branch', () =>
-        pollDefaultBranch(round, readerOf(this.api, name), { ...poll, ciSettings: settings }),
-      );
+      await round.read('the default branch', () => pollDefaultBranch(poll));
   }
 
   private follow(
@@ -95,18 +96,16 @@ class Poller {
     const query = { agent: await this.api.account(), from: from > since ? from : since, since };
     for (const news of await readNews(poll.repo, item, query)) await offer(poll, item, news);
     if (isSettled) this.fullyRead.set(key, item.updated_at);
+    else poll.round.pollAgain();
   }
 
   /** A change only prompts the engine to read the merge request for itself. */
   private async watch(poll: Poll, { thread, active }: WatchedPull): Promise<void> {
-    const { repo, round } = poll;
+    const { repo } = poll;
     const pull = await readMergeRequest(repo, thread.number);
-    const version = await pullVersion(
-      readerOf(this.api, repo.name),
-      { ...snapshotOf(pull, repo.name), active },
-      gitlabSettings.sources.from(round.settings.sources),
+    await pollPull(poll, { ...snapshotOf(pull, repo.name), active }, (version) =>
+      offer(poll, pull, { version, activity: { type: 'changed' } }),
     );
-    await offer(poll, pull, { version, activity: { type: 'changed' } });
   }
 }
 

@@ -1,4 +1,4 @@
-import { SetupError, type Log, type RateLimits, type Secrets } from '#contracts';
+import { SetupError, type Log, type RateLimits, type ReplyCache, type Secrets } from '#contracts';
 import type { ConnectedPlatform } from '../contract/definition.js';
 import type { Forge } from '../contract/forge.js';
 import type { Source } from '../contract/source.js';
@@ -9,6 +9,7 @@ import { listensTo } from './settings.js';
 /** What a service shares with its platforms. A one-off check has no store, and goes without. */
 export interface Shared {
   limits: (source: string) => RateLimits;
+  replies?: (source: string) => ReplyCache;
   secrets: Secrets;
 }
 
@@ -26,7 +27,11 @@ export class Platforms {
     const peers = { source: (name: string) => platforms.source(name), listensTo };
     for (const platform of PLATFORMS) {
       const own = configOf(platform, config);
-      const state = shared && { ...shared, limits: shared.limits(platform.name) };
+      const state = shared && {
+        secrets: shared.secrets,
+        limits: shared.limits(platform.name),
+        replies: shared.replies?.(platform.name),
+      };
       if (own) connected.set(platform.name, await platform.connect(own, log, state, peers));
     }
     return platforms;

@@ -1,4 +1,5 @@
 import type { Faults } from '../faults.js';
+import type { Webhooks } from '../webhooks.js';
 import type { Accounts } from './accounts.js';
 import type { Attachments } from './attachments.js';
 import type { Quotas } from './quotas.js';
@@ -19,6 +20,7 @@ export interface GitHubContext {
   readonly faults: Faults;
   readonly quotas: Quotas;
   readonly repositories: Repository[];
+  readonly webhooks: Webhooks;
   readonly nextId: () => number;
   onExchange: (exchange: Exchange) => void;
   repositoryNamed(name: string): Repository | undefined;

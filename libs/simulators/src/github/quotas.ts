@@ -24,10 +24,10 @@ export class Quotas {
     this.windowOf(caller).used += 1;
   }
 
-  /** Uses up the remaining quota for at least this many seconds. Returns the time of the reset. */
-  exhaust({ user, installation }: Omit<Caller, 'access'>, seconds: number): Date {
+  /** Uses up all but `left` of the quota for this many seconds. Returns the time of the reset. */
+  exhaust({ user, installation }: Omit<Caller, 'access'>, seconds: number, left = 0): Date {
     const reset = Math.ceil(Date.now() / 1000 + seconds);
-    this.windows.set(installation ?? user, { used: LIMIT, reset });
+    this.windows.set(installation ?? user, { used: LIMIT - left, reset });
     return new Date(reset * 1000);
   }
 

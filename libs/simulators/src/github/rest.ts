@@ -9,6 +9,7 @@ import { AS_ANYONE, AS_APP, AS_USER, suspended, type AccountCall } from './route
 import { BRANCHES } from './routes/branches.js';
 import { CHECKS } from './routes/checks.js';
 import { COMMENTS } from './routes/comments.js';
+import { DELIVERIES } from './routes/deliveries.js';
 import { ISSUES } from './routes/issues.js';
 import { PULLS } from './routes/pulls.js';
 import { REPOS } from './routes/repos.js';
@@ -26,7 +27,8 @@ const IN_REPOSITORY = {
   ...BRANCHES,
 };
 const AS_CALLER: typeof AS_USER = { ...AS_USER, 'GET /search/issues': searchIssues };
-export const GITHUB_ROUTES = [AS_ANYONE, AS_CALLER, AS_APP, IN_REPOSITORY].flatMap(Object.keys);
+const BY_APP: typeof AS_APP = { ...AS_APP, ...DELIVERIES };
+export const GITHUB_ROUTES = [AS_ANYONE, AS_CALLER, BY_APP, IN_REPOSITORY].flatMap(Object.keys);
 
 /**
  * Handles what every route has in common: credentials, faults, the quota, redirects, pages and
@@ -83,7 +85,7 @@ export class RestApi {
   }
 
   private handle(route: string, request: Request, caller: Caller | undefined): object {
-    const { accounts, repositories, url: origin } = this.github;
+    const { accounts, repositories, webhooks, url: origin } = this.github;
     const params = Object.fromEntries(
       Object.entries(request.params).map(([name, value]) => [name, [value].flat().join('/')]),
     );
@@ -95,8 +97,8 @@ export class RestApi {
     }
 
     const query = request.query as Call['query'];
-    const call: AccountCall = { origin, accounts, repositories, repo, params, query };
-    const [asAnyone, asApp, asUser] = [AS_ANYONE[route], AS_APP[route], AS_CALLER[route]];
+    const call: AccountCall = { origin, accounts, repositories, webhooks, repo, params, query };
+    const [asAnyone, asApp, asUser] = [AS_ANYONE[route], BY_APP[route], AS_CALLER[route]];
     if (asAnyone && (caller || !request.get('authorization'))) return asAnyone(call);
     if (asApp) {
       const app = accounts.appOf(request.get('authorization'));
@@ -148,5 +150,6 @@ export class RestApi {
 
 function successOf(route: string): number {
   if (route.startsWith('DELETE')) return 204;
+  if (route.endsWith('/attempts')) return 202;
   return route.startsWith('POST') && !/\/(reviews|labels)$/.test(route) ? 201 : 200;
 }

@@ -10,6 +10,7 @@ import { graphql } from './auto-merge.js';
 import { SimulatedCi } from './ci.js';
 import type { Exchange, GitHubContext } from './context.js';
 import { editHistory } from './edits.js';
+import { fingerprints } from './fingerprints.js';
 import { serveGit } from './git-server.js';
 import { BareRepository } from '../git.js';
 import { LfsServer } from './lfs.js';
@@ -21,7 +22,7 @@ import { reviewThreads } from './review-threads.js';
 import { followBranches } from './routes/branches.js';
 import { record } from './routes/issues.js';
 import { found } from './routes/route.js';
-import type { Organization, Repository, User } from './state.js';
+import { now, type Organization, type Repository, type User } from './state.js';
 import express, { type Request, type Response } from 'express';
 import * as shapes from './shapes/index.js';
 
@@ -51,6 +52,8 @@ export class GitHubSimulator implements GitHubContext {
   readonly repositories: Repository[] = [];
   readonly attachments = new Attachments();
   onExchange: (exchange: Exchange) => void = () => undefined;
+  /** Counts requests of every kind, those of git and GraphQL too. */
+  requests = 0;
   private lastId = 1000;
   private server!: Listening;
 
@@ -164,11 +167,16 @@ export class GitHubSimulator implements GitHubContext {
    */
   pushed(repo: Repository, by: User): void {
     const emit = (event: string, payload: object): void => repo.emit(event, payload, by);
+    repo.pushedAt = now();
     followBranches({ repo, user: by, nextId: this.nextId, emit });
   }
 
   private application(): express.Express {
-    const app = express().use(manifestPages(this), new LfsServer(this).routes());
+    const app = express().use((_request, _response, next) => {
+      this.requests += 1;
+      next();
+    });
+    app.use(manifestPages(this), new LfsServer(this).routes());
     app.all('/:owner/:repo.git/*rest', (request, response) => serveGit(this, request, response));
     app.use(this.attachments.routes(this));
     app.get('/_logs/:id', ({ params }, response) => {
@@ -193,11 +201,13 @@ export class GitHubSimulator implements GitHubContext {
     const fault = this.faults.take('graphql', asked);
     if (fault?.status) return void response.status(fault.status).json({ message: fault.message });
     const visible = this.repositories.filter((repo) => canSee(caller, repo));
-    const reply = asked.includes('userContentEdits')
-      ? editHistory(request.body, visible)
-      : /reviewThread/i.test(asked)
-        ? reviewThreads(request.body, caller, visible)
-        : graphql(request.body, caller.user, visible, this.nextId);
+    const reply = asked.includes('query Fingerprints')
+      ? fingerprints(request.body, caller, this)
+      : asked.includes('userContentEdits')
+        ? editHistory(request.body, visible)
+        : /reviewThread/i.test(asked)
+          ? reviewThreads(request.body, caller, visible)
+          : graphql(request.body, caller.user, visible, this.nextId);
     if (fault?.cutOff) cutOff(response, JSON.stringify(reply));
     else response.json(reply);
   }

@@ -117,6 +117,7 @@ export interface Repository {
   /** Maps the number of each deleted or transferred issue to what became of it. */
   removedIssues: Map<number, 'deleted' | { url: string }>;
   git: BareRepository;
+  pushedAt?: string;
   /** Holds the Git LFS objects, keyed by SHA-256. */
   lfs: Map<string, Buffer>;
   /** A ruleset requires signed commits on these. `~ALL` stands for every branch. */

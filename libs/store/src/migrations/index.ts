@@ -19,6 +19,7 @@ import { ReplicaModel1798546400000 } from './1798546400000-replica-model.js';
 import { Schedules1798546500000 } from './1798546500000-schedules.js';
 import { LinkedTickets1798546700000 } from './1798546700000-linked-tickets.js';
 import { Lessons1798546710000 } from './1798546710000-lessons.js';
+import { PollIntervals1798560000000 } from './1798560000000-poll-intervals.js';
 
 /** Adjacent releases run side by side, so a migration only adds, and a released one never changes. */
 export const MIGRATIONS = [
@@ -43,4 +44,5 @@ export const MIGRATIONS = [
   Schedules1798546500000,
   LinkedTickets1798546700000,
   Lessons1798546710000,
+  PollIntervals1798560000000,
 ];

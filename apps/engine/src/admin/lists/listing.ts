@@ -178,9 +178,9 @@ export class Listing {
     const position = cursor ? readCursor(cursor, IDS[id]) : [];
     const next = this.parameters.length + 1;
     const before = cursor ? `(${time}, id) < ($${next}, $${next + 1})` : 'true';
-    const select = <More>(source: string, more = ''): Promise<(Position & More)[]> =>
+    const select = <More>(source: string, more = '', from = db): Promise<(Position & More)[]> =>
       adHocRows(
-        db,
+        from,
         `SELECT to_json(${time}) AS at, id::text AS key ${more} FROM ${source} ${this.newest(maxRows)}`,
         [...this.parameters, ...position],
       );
@@ -207,7 +207,9 @@ export class Listing {
     const lookedUp = [rare, complete].find(({ length }) => length > 0) ?? terms;
     const candidates = `SELECT * FROM ${this.filtered} AND ${candidatesFor(lookedUp)} OFFSET 0`;
     const all = `SELECT id, ${time}, count(*) OVER ()::integer AS total FROM (${candidates}) ${table} WHERE ${scanned}`;
-    const positions = await select<{ total: number }>(`(${all}) found WHERE ${before}`, ', total');
+    const positions = await inOneProcess(db, (tx) =>
+      select<{ total: number }>(`(${all}) found WHERE ${before}`, ', total', tx),
+    );
     const totalIsExact =
       complete.length > 0 || (await tally(db, table as Tallied, {})) <= MAX_SCANNED;
     return { positions, count: { total: positions[0]?.total ?? 0, totalIsExact } };
@@ -246,6 +248,17 @@ export class Listing {
   private newest(maxRows: number): string {
     return `ORDER BY ${this.listed.time} DESC, id DESC LIMIT ${maxRows}`;
   }
+}
+
+/**
+ * In a large table, the planner expects thousands of rows from a rare word. Starting workers for
+ * them takes far longer than the query.
+ */
+function inOneProcess<Result>(db: Db, query: (tx: Db) => Promise<Result>): Promise<Result> {
+  return db.transaction(async (tx) => {
+    await tx.query('SET LOCAL max_parallel_workers_per_gather = 0');
+    return query(tx);
+  });
 }
 
 async function inOrder<Item extends Row>(

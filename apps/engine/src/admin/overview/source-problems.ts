@@ -1,8 +1,8 @@
+import { QUOTA_RESERVE } from '#contracts';
 import { because, verbatim, type Explained } from '#domain';
 import type { FailingLookups, QuotaHealth, RepositoryAccess, ScopeHealth } from '#store';
 import { problem, warning, type Problem } from './problem.js';
 
-const LOW_QUOTA_SHARE = 0.05;
 /** A shorter wait that a platform asks for is ordinary pacing. */
 const LONG_BLOCK_MS = 300_000;
 
@@ -74,7 +74,7 @@ function quotaProblem(
   const [blockedMs, resetMs] = [msUntil(blockedUntil), msUntil(resetsAt)];
   if (blockedMs > (remaining === 0 ? 0 : LONG_BLOCK_MS))
     return problem('source', because('problem.quota-spent', about(blockedMs)));
-  const isLow = limit !== null && remaining !== null && remaining <= limit * LOW_QUOTA_SHARE;
+  const isLow = limit !== null && remaining !== null && remaining < limit * QUOTA_RESERVE.fromCi;
   return isLow && resetMs > 0
     ? warning('source', because('problem.quota-low', { ...about(resetMs), remaining, limit }))
     : null;

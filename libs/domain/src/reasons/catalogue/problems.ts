@@ -97,8 +97,8 @@ export const PROBLEMS = {
     '{account} 在 {source} 上的调用额度已用完，还要 {minutes} 分钟才能继续读取和发送。{fix}',
   ],
   'problem.quota-low': [
-    'Only {remaining} of {limit} calls are left to {account} on {source}, for the next {minutes} min. {fix}',
-    '{account} 在 {source} 上的 {limit} 次调用额度只剩 {remaining} 次，{minutes} 分钟后才会重置。{fix}',
+    'Only {remaining} of {limit} calls are left to {account} on {source}, for the next {minutes} min. They are kept for answering people, so CI is not read. {fix}',
+    '{account} 在 {source} 上的 {limit} 次调用额度只剩 {remaining} 次，{minutes} 分钟后才会重置。剩余额度留给回复用户，暂不读取 CI。{fix}',
   ],
   'quota.fix': [
     'Poll less often, listen to fewer repositories, or stop other programs from using the account.',

@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
+import { LRUCache } from 'lru-cache';
 import { Outage, storable } from '#contracts';
 import type { CheckReport, CiReport } from '../../contract/forge.js';
 import type { Check, RepositoryReader } from '../repository-reader.js';
@@ -7,15 +8,31 @@ const LOGS_READ = 8;
 const TAIL_CHARACTERS = 6000;
 /** Room for the clean-up steps, which follow the one that failed. */
 const WINDOW_CHARACTERS = 500_000;
+const KEPT_MS = 3_600_000;
+
+/** Each job that ends sends an event, and each event asks for the logs of all the failed jobs. */
+export class Logs {
+  private readonly tails = new LRUCache<string, string, Check>({
+    max: 256,
+    ttl: KEPT_MS,
+    ignoreFetchAbort: true,
+    fetchMethod: (_key, _stale, { context }) => readLog(context),
+  });
+
+  tailOf(repository: string, check: Check): Promise<string> {
+    return this.tails.forceFetch(`${repository} ${check.attempt}`, { context: check });
+  }
+}
 
 export async function readCi(repo: RepositoryReader, number: number): Promise<CiReport> {
   const { headCommit: head, baseBranch } = (await repo.readPull(number)).thread.pullRequest;
-  return { head, checks: await explain(repo, await repo.readChecks(head, number), baseBranch) };
+  const checks = await repo.readChecks(head, number);
+  return { head, checks: await explain({ repo, logs: new Logs() }, checks, baseBranch) };
 }
 
 /** Adds to each failure the end of its log, and whether the `base` branch fails it too. */
 export async function explain(
-  repo: RepositoryReader,
+  { repo, logs }: { repo: RepositoryReader; logs: Logs },
   checks: Check[],
   base: string | null,
 ): Promise<CheckReport[]> {
@@ -26,7 +43,7 @@ export async function explain(
     checks.map(async (check) => {
       const { name, state, url, summary } = check;
       if (state !== 'failed') return { name, state, url, log: '', failsOnBase: null };
-      const log = failed.indexOf(check) < LOGS_READ ? await readLog(check) : '';
+      const log = failed.indexOf(check) < LOGS_READ ? await logs.tailOf(repo.name, check) : '';
       const twins = onBase.filter((other) => other.name === name).map((other) => other.state);
       const failsOnBase = twins.includes('failed') || (twins.includes('passed') ? false : null);
       return {

@@ -4,26 +4,33 @@ import type { ThreadEvents } from '../../contract/source.js';
 import { digest } from '../digest.js';
 import type { Check, PullSnapshot, RepositoryReader } from '../repository-reader.js';
 import { systemTrigger } from '../triggers.js';
-import { explain } from './failures.js';
+import { explain, type Logs } from './failures.js';
 import { outcomeOf, verdictOf, type CiSettings } from './verdict.js';
 
 /** How many commits back a recovery of the default branch is looked for. */
 const COMMITS_SEARCHED = 10;
 
+export interface CiContext {
+  repo: RepositoryReader;
+  logs: Logs;
+  memory: SourceMemory;
+  ciSettings: CiSettings;
+}
+
 /** What an open pull request's current head has to say: a conflict, and how CI went. */
 export async function triggersOfHead(
-  repo: RepositoryReader,
+  context: CiContext,
   { thread, conflicts }: PullSnapshot,
-  ciSettings: CiSettings,
 ): Promise<IncomingTrigger[]> {
+  const { repo, memory, ciSettings } = context;
   const { headCommit: head, baseBranch, state } = thread.pullRequest;
   if (state !== 'open') return [];
   const triggers = conflicts ? [conflictTrigger(thread, head)] : [];
   const checks = await repo.readChecks(head, thread.number);
   const failed = verdictOf(checks, ciSettings);
-  if (failed) {
-    const id = `${thread.id}:ci:${head}:${outcomeOf(checks)}`;
-    const detail = await detailOf(repo, head, failed, baseBranch);
+  const id = `${thread.id}:ci:${head}:${outcomeOf(checks)}`;
+  if (failed && !(await memory.trigger(id))) {
+    const detail = await detailOf(context, head, failed, baseBranch);
     triggers.push(systemTrigger(thread, { id, kind: 'ci', sender: ciOf(thread), detail }));
   }
   return triggers;
@@ -35,11 +42,8 @@ export function conflictTrigger(thread: Thread, head: string): IncomingTrigger {
 }
 
 /** The default branch's head, if it fails checks other than those that it was last heard to fail. */
-export async function readBranchFailure(
-  repo: RepositoryReader,
-  memory: SourceMemory,
-  ciSettings: CiSettings,
-): Promise<ThreadEvents | null> {
+export async function readBranchFailure(context: CiContext): Promise<ThreadEvents | null> {
+  const { repo, memory, ciSettings } = context;
   const found = await repo.describe();
   const head = found && (await repo.headOf(found.defaultBranch));
   const failed = head ? verdictOf(await repo.readChecks(head), ciSettings) : null;
@@ -63,7 +67,7 @@ export async function readBranchFailure(
     kind: 'branch-ci',
     scope: 'branchCi',
     sender: ciOf(thread),
-    detail: await detailOf(repo, head, failed, null),
+    detail: await detailOf(context, head, failed, null),
   });
   return { thread, triggers: [trigger] };
 }
@@ -93,16 +97,18 @@ function namesOf(checks: { name: string }[]): string {
 }
 
 async function detailOf(
-  repo: RepositoryReader,
+  context: CiContext,
   head: string,
   failed: Check[],
   base: string | null,
 ): Promise<TriggerDetail> {
-  const failures = (await explain(repo, failed, base)).map(({ name, url, log, failsOnBase }) => ({
-    name,
-    url,
-    log,
-    failsOnBase,
-  }));
+  const failures = (await explain(context, failed, base)).map(
+    ({ name, url, log, failsOnBase }) => ({
+      name,
+      url,
+      log,
+      failsOnBase,
+    }),
+  );
   return { ci: { head, failures } };
 }

@@ -31,6 +31,12 @@ export function outcomeOf(checks: Check[]): string {
   return digest(checks.map(({ attempt, state }) => `${attempt} ${state}`).sort());
 }
 
+/** Says whether a failure is waiting for other checks, so that time alone will change the verdict. */
+export function isUndecided(checks: Check[], ciSettings: CiSettings): boolean {
+  const hasFailed = checks.some(({ state }) => state === 'failed');
+  return hasFailed && !verdictOf(checks, ciSettings, Date.now() - CLOCK_DIFFERENCE_MS);
+}
+
 /**
  * Changes whenever the engine should look at these checks, and is null while it need not. The engine
  * judges by its own clock, which may be behind, so a wait that has run out is announced twice.

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { WatchedPull } from '#contracts';
 import type { Round } from '../../contract/polling.js';
 import type { SeenRepository } from '../../forges/activity.js';
-import { pollDefaultBranch, pullVersion } from '../../forges/ci/polled.js';
+import { pollDefaultBranch, pollPull } from '../../forges/ci/polled.js';
 import { digest } from '../../forges/digest.js';
 import { follow, type List, type Listing } from '../../forges/lists.js';
 import type { RepositoryReader } from '../../forges/repository-reader.js';
@@ -56,7 +56,7 @@ export class RepositoryPoll {
   }
 
   async run(): Promise<void> {
-    const { repo, reader, repository, round } = this.poll;
+    const { repo, round } = this.poll;
     // Both lists are in order of creation, so a change meanwhile can only make a page repeat an entry.
     const listing = (route: string): Listing =>
       async function* (from) {
@@ -82,7 +82,7 @@ export class RepositoryPoll {
       await this.read(watched.thread.number, () => this.pull(watched));
     if (giteaSettings.observesBranchCi(round.settings, repo.name))
       await round.read('the default branch', () =>
-        pollDefaultBranch(round, reader, { repository, ciSettings: this.settings }),
+        pollDefaultBranch({ ...this.poll, ciSettings: this.settings }),
       );
   }
 
@@ -99,11 +99,12 @@ export class RepositoryPoll {
     for (const { name, version, entry } of await readNews(repo, item, from))
       await this.offer(name, number, version, entry);
     if (isSettled) memory.fullyRead.set(key, changedAt);
+    else round.pollAgain();
   }
 
   /** A change only prompts the engine to read the pull request for itself. */
   private async pull({ thread: { number }, active }: WatchedPull): Promise<void> {
-    const { repo, reader, memory } = this.poll;
+    const { repo, round, memory } = this.poll;
     const pull = await readPull(repo, number);
     const { head, base, state, mergeable, draft } = pull;
     // A branch that has all of its base cannot conflict with it.
@@ -112,13 +113,16 @@ export class RepositoryPoll {
       `${repo.name}#${number}`,
       [mayConflict, head.sha, base.sha].join(),
     );
+    if (active && mayConflict && !hasLasted) round.pollAgain();
     const conflicts = active && mayConflict && hasLasted;
     const thread = pullRequestThread(pull, repo.name);
     this.subjects.set(number, { ...shapes.subject.parse(pull), pull_request: true });
-    const version = await pullVersion(reader, { thread, conflicts, active }, this.settings);
-    await this.offer('polled pull request', number, version, {
-      conflictAt: conflicts ? head.sha : null,
-    });
+    const entry = { conflictAt: conflicts ? head.sha : null };
+    await pollPull(
+      { ...this.poll, ciSettings: this.settings },
+      { thread, conflicts, active },
+      (version) => this.offer('polled pull request', number, version, entry),
+    );
   }
 
   /** Each version of an entry is one event, however often it is read. */

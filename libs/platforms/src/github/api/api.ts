@@ -1,7 +1,8 @@
 import type { Octokit } from '@octokit/rest';
 import { LRUCache } from 'lru-cache';
-import type { RateLimits, Secrets } from '#contracts';
+import { QUOTA_RESERVE } from '#contracts';
 import type { Sender } from '#domain';
+import type { SharedState } from '../../contract/definition.js';
 import { Refusals } from '../../contract/refusals.js';
 import { user } from '../shapes.js';
 import { Installations } from './app.js';
@@ -9,6 +10,7 @@ import { authorised, trackRefusals, type Credential, type Grant } from './author
 import { createClient } from './client.js';
 import { conditionalReads } from './conditional.js';
 import { splitName, type GitHubConfig } from './config.js';
+import type { Middleware } from './middleware.js';
 
 const FORBIDDEN_TTL_MS = 10 * 60_000;
 
@@ -20,6 +22,8 @@ export interface Repo {
   where: { owner: string; repo: string };
   /** Remembers what the credential was recently refused here, since each refusal costs quota. */
   forbidden: LRUCache<string, true>;
+  /** This is false while what is left of the quota is kept for answering people. */
+  hasSpareQuota(): Promise<boolean>;
 }
 
 /** Calls GitHub's API as the agent, whether that is a user with a token or an App. */
@@ -29,22 +33,29 @@ export class GitHubApi {
   /** GitHub credits a merge to whoever enabled it, so that is not the author's account. */
   readonly merger: Octokit | null;
   private readonly identity: Installations | Credential;
-  private readonly conditional = conditionalReads();
+  private readonly conditional: Middleware;
   private readonly refusals: Refusals;
   private readonly repos = new LRUCache<string, Repo>({
     max: 1000,
     memoMethod: (name) => {
       const where = splitName(name);
       const client = this.clientOf(this.credential(name), where.owner);
-      return { name, client, where, forbidden: new LRUCache({ max: 10, ttl: FORBIDDEN_TTL_MS }) };
+      return {
+        name,
+        client,
+        where,
+        forbidden: new LRUCache({ max: 10, ttl: FORBIDDEN_TTL_MS }),
+        hasSpareQuota: () => this.hasSpareQuota(name),
+      };
     },
   });
   private agent: Sender | undefined;
 
   constructor(
     readonly config: GitHubConfig,
-    private readonly shared: { limits: RateLimits; secrets: Secrets } | null,
+    private readonly shared: SharedState | null,
   ) {
+    this.conditional = conditionalReads(shared?.replies);
     this.refusals = new Refusals(shared?.limits ?? null);
     this.identity =
       'token' in config
@@ -58,6 +69,11 @@ export class GitHubApi {
 
   get isApp(): boolean {
     return this.identity instanceof Installations;
+  }
+
+  /** This client acts as the App itself, and in no repository. */
+  get app(): Octokit | null {
+    return this.identity instanceof Installations ? this.identity.app : null;
   }
 
   repo(name: string): Repo {
@@ -76,6 +92,11 @@ export class GitHubApi {
         ? (await own.users.getByUsername({ username: await identity.login() })).data
         : (await own.users.getAuthenticated()).data,
     ));
+  }
+
+  private async hasSpareQuota(repository: string): Promise<boolean> {
+    const { account } = await this.grant(repository);
+    return !(await this.shared?.limits.blockedMs(account, QUOTA_RESERVE.fromCi));
   }
 
   private credential(repository: string | null): Credential {

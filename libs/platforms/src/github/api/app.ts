@@ -22,7 +22,7 @@ const REFUSAL_MESSAGES: RefusalMessages = {
 
 /** A GitHub App acts in each repository with a short-lived token of its installation there. */
 export class Installations {
-  private readonly app: Octokit;
+  readonly app: Octokit;
   private readonly ids = new LRUCache<string, number>({
     max: 10_000,
     ttl: INSTALLATION_TTL_MS,

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { CredentialRefused, type RateLimits } from '#contracts';
+import { CredentialRefused, QUOTA_RESERVE, type RateLimits } from '#contracts';
 import type { Refusals } from '../../contract/refusals.js';
 import { statusOf } from '../../contract/statuses.js';
 import type { Middleware, Reply, Request } from './middleware.js';
@@ -19,6 +19,8 @@ const OWN_QUOTAS: [route: RegExp, name: string][] = [
   [/^\/search\//, 'search'],
   [/\/user-attachments\//, 'uploads'],
 ];
+
+const CI_ROUTE = /\/repos\/[^/]+\/[^/]+\/(actions\/|commits\/[^/]+\/(check-runs|status))/;
 
 export interface Grant {
   token: string;
@@ -91,7 +93,8 @@ async function awaitTurn(
   { account, owner }: { account: string; owner: string },
   request: Request & { query?: string },
 ): Promise<void> {
-  const blockedMs = await limits.blockedMs(account);
+  const reserve = CI_ROUTE.test(request.url) ? QUOTA_RESERVE.fromCi : 0;
+  const blockedMs = await limits.blockedMs(account, reserve);
   if (blockedMs > 0) throw new RateLimited(blockedMs);
   if (request.method === 'GET' || request.query?.startsWith('query')) return;
   const waitMs = await limits.reserveWrite(owner);

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { WatchedPull } from '#contracts';
 import type { Sender } from '#domain';
 import type { Round } from '../../contract/polling.js';
-import { pollDefaultBranch, pullVersion } from '../../forges/ci/polled.js';
+import { pollDefaultBranch, pollPull, type CiPoll } from '../../forges/ci/polled.js';
 import { follow, type List, type Listing } from '../../forges/lists.js';
 import type { ForgeSources } from '../../forges/settings.js';
 import { addresses } from '../../forges/triggers.js';
@@ -11,6 +11,7 @@ import type { PollName } from '../events/parse.js';
 import { readerOf, readPull } from '../reader.js';
 import { githubSettings } from '../settings.js';
 import * as shapes from '../shapes.js';
+import { forgetOldParts, readIfChanged } from './changed-parts.js';
 import { newestFirst, oldestFirst } from './listings.js';
 import { PollEvents } from './poll-events.js';
 
@@ -26,6 +27,9 @@ const issueEvent = shapes.issueEvent.and(z.object({ issue: shapes.subject.nullis
 export class RepositoryPoll {
   private readonly repo: Repo;
   private readonly settings: ForgeSources;
+  private readonly ci: CiPoll;
+  /** These are the numbers of the issues and pull requests that were listed as changed. */
+  private readonly listed = new Set<number>();
 
   private constructor(
     private readonly events: PollEvents,
@@ -34,17 +38,27 @@ export class RepositoryPoll {
   ) {
     this.repo = events.repo;
     this.settings = githubSettings.sources.from(round.settings.sources);
+    const { repo, repository } = events;
+    this.ci = { round, reader: readerOf(repo), repository, ciSettings: this.settings };
   }
 
   static async run(repo: Repo, agent: Sender, round: Round): Promise<void> {
-    const repository = shapes.repository.parse((await repo.client.repos.get(repo.where)).data);
+    const { cursors } = round;
+    forgetOldParts(round);
+    await readIfChanged(round, 'repository', async () => {
+      const { data } = await repo.client.repos.get(repo.where);
+      cursors.repository = JSON.stringify(shapes.repository.parse(data));
+    });
+    const repository = shapes.repository.parse(JSON.parse(cursors.repository ?? ''));
     await new RepositoryPoll(new PollEvents(repo, repository, round), round, agent).all();
   }
 
   private async all(): Promise<void> {
     const { round, repo } = this;
     const { client, where } = repo;
-    await this.items();
+    const watched = await round.memory.watchedPulls(repo.name, this.settings.followDays);
+    await readIfChanged(round, 'items', () => this.items());
+    // No fingerprint shows that a comment was edited.
     await this.comments(
       'polled comment',
       comment,
@@ -55,15 +69,23 @@ export class RepositoryPoll {
       inlineComment,
       oldestFirst((query) => client.pulls.listReviewCommentsForRepo({ ...where, ...query })),
     );
-    await this.issueEvents();
-    for (const watched of await round.memory.watchedPulls(repo.name, this.settings.followDays))
-      await round.read(`#${watched.thread.number}`, () => this.pull(watched));
+    // Nor does one show that a pull request has left the merge queue.
+    if (!round.fingerprint || this.listed.size > 0 || watched.some(({ active }) => active))
+      await this.issueEvents();
+    if (await repo.hasSpareQuota()) await this.pullsAndChecks(watched);
+    else round.pollAgain();
+  }
+
+  private async pullsAndChecks(watched: WatchedPull[]): Promise<void> {
+    const { round, repo } = this;
+    for (const one of watched) {
+      const part = `#${one.thread.number}`;
+      if (one.active || !round.fingerprint || this.listed.has(one.thread.number))
+        await round.read(part, () => readIfChanged(round, part, () => this.pull(one)));
+    }
     if (githubSettings.observesBranchCi(round.settings, repo.name))
       await round.read('the default branch', () =>
-        pollDefaultBranch(round, readerOf(repo), {
-          repository: this.events.repository,
-          ciSettings: this.settings,
-        }),
+        readIfChanged(round, 'branch', () => pollDefaultBranch(this.ci)),
       );
   }
 
@@ -79,6 +101,7 @@ export class RepositoryPoll {
       take: (item, raw) =>
         round.read(`#${item.number}`, async () => {
           events.remember(item);
+          this.listed.add(item.number);
           // For an item from before set-up, only an edit that adds the mention can matter.
           if (new Date(item.created_at) >= round.since || addresses(item.body, this.agent))
             await events.text('polled item', item.number, item, raw);
@@ -124,13 +147,14 @@ export class RepositoryPoll {
   }
 
   /** A change only prompts the engine to read the pull request for itself. */
-  private async pull({ thread: { number }, active }: WatchedPull): Promise<void> {
+  private async pull({ thread: { number }, active }: WatchedPull): Promise<boolean> {
     const pull = await readPull(this.repo, number);
-    const version = await pullVersion(readerOf(this.repo), { ...pull, active }, this.settings);
     const { title, url } = pull.thread;
     this.events.remember({ number, title, html_url: url, pull_request: true });
     await this.events.reviews(number, this.round.since);
-    await this.events.entry('polled pull request', number, version, null);
+    return pollPull(this.ci, { ...pull, active }, (version) =>
+      this.events.entry('polled pull request', number, version, null),
+    );
   }
 
   private follow<Entry>(list: List<Entry>): Promise<unknown> {

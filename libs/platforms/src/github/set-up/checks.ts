@@ -1,5 +1,6 @@
 import {
   CheckWarning,
+  messageOf,
   repositorySettings,
   SetupError,
   type Check,
@@ -10,20 +11,36 @@ import { acceptsPush } from '../../forges/remotes.js';
 import { adviceFor } from '../api/advice.js';
 import type { GitHubApi } from '../api/api.js';
 import { GitHubForge } from '../github-forge.js';
+import { fingerprintsOf } from '../polling/fingerprints.js';
 import { githubSettings } from '../settings.js';
 import { signatureProblem } from './signatures.js';
 
 /** The checks change nothing, so they cannot see whether a fine-grained token may comment. */
 export function githubChecks(api: GitHubApi, settings: Settings): Check[] {
   const { merger } = api;
+  const names = githubSettings.repositories(settings.sources);
   return [
     { title: 'GitHub account', run: async () => `@${(await api.account()).name}` },
     ...(merger ? [{ title: 'GitHub merge account', run: () => mergeAccount(api, merger) }] : []),
-    ...githubSettings.repositories(settings.sources).map((name) => ({
+    ...(names.length > 0 ? [{ title: 'GitHub polling', run: () => polling(api, names) }] : []),
+    ...names.map((name) => ({
       title: `Access to ${name}`,
       run: () => access(api, name, settings),
     })),
   ];
+}
+
+async function polling(api: GitHubApi, names: string[]): Promise<string> {
+  const subjects = names.map((name) => ({ repo: api.repo(name), pulls: [], observesBranch: true }));
+  const found = await fingerprintsOf(api, subjects).catch((error: unknown) => {
+    throw new CheckWarning(
+      `Each repository is polled by itself, since GraphQL fails: ${messageOf(error)}`,
+    );
+  });
+  const others = names.filter((name) => !found.has(name));
+  return others.length === 0
+    ? 'one request shows which repositories have changed'
+    : `polls each of these by itself, which takes more requests: ${others.join(', ')}`;
 }
 
 async function mergeAccount(api: GitHubApi, merger: GitHubApi['own']): Promise<string> {

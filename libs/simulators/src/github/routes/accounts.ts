@@ -1,3 +1,4 @@
+import type { Webhooks } from '../../webhooks.js';
 import type { Accounts, App, Caller, Installation } from '../accounts.js';
 import * as shapes from '../shapes/index.js';
 import { now, type Issue, type Repository, type User } from '../state.js';
@@ -8,6 +9,7 @@ export interface AccountCall extends Pick<Call, 'params' | 'query'> {
   origin: string;
   accounts: Accounts;
   repositories: Repository[];
+  webhooks: Webhooks;
   repo: Repository | undefined;
 }
 

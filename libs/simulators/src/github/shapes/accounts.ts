@@ -59,7 +59,9 @@ export function repository(repo: Repository): Json {
       'forks forks_count open_issues open_issues_count size stargazers_count watchers watchers_count network_count subscribers_count',
       () => 0,
     ),
-    ...each('pushed_at created_at updated_at', () => FIXED_DATE),
+    ...each('created_at updated_at', () => FIXED_DATE),
+    // Each pull request's reply has its base repository, so a push changes all their ETags.
+    pushed_at: repo.pushedAt ?? FIXED_DATE,
     ...links(
       api(repo),
       `archive assignees blobs branches collaborators comments commits compare contents contributors

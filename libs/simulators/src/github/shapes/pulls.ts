@@ -79,7 +79,7 @@ export function mergeState({ ci }: Repository, { pull }: PullIssue): string {
 /**
  * GitHub computes this in the background, so the first request after either branch moves gets null.
  */
-function mergeabilityOf({ git }: Repository, { pull, closedAt }: PullIssue): boolean | null {
+export function mergeabilityOf({ git }: Repository, { pull, closedAt }: PullIssue): boolean | null {
   if (closedAt) return null;
   const base = git.resolve(`refs/heads/${pull.base}`) ?? pull.baseCommit;
   const of = `${base} ${pull.headCommit}`;
