@@ -37,6 +37,10 @@ async function populate(rig) {
   const writers = [users.superagent, users.maintainer];
   for (const name of names) github.addRepository(name, { writers, files: { 'README.md': name } });
   await configure(rig, { repositories: names.map((name) => ({ name })), notifications: true });
+  await rig.eventually(
+    'Polling',
+    async () => (await cluster.sql('SELECT FROM polls')).length > REPOSITORIES,
+  );
   rig.script = (chat) =>
     chat.asker === 'executor' ? TO_REVIEW[chat.steps.length] : demoScript(chat);
 
@@ -51,7 +55,6 @@ async function populate(rig) {
   await rig.settled();
   const waiting = await cluster.sql(`SELECT FROM tickets WHERE stage = 'review'`);
   if (waiting.length !== PULL_REQUESTS) throw new Error(`${waiting.length} Tickets await review.`);
-  await cluster.sql(`UPDATE tickets SET updated_at = now() - interval '1 day'`);
   return places;
 }
 
@@ -59,11 +62,11 @@ async function populate(rig) {
 async function requestsPerHour(rig, intervalSeconds) {
   const { github, cluster } = rig;
   const resting = `SELECT FROM polls WHERE interval_seconds = ${intervalSeconds}`;
-  await rig.eventually(
-    'Rest',
-    async () => (await cluster.sql(resting)).length === REPOSITORIES,
-    500,
-  );
+  const isResting = async () => {
+    await cluster.sql(`UPDATE tickets SET updated_at = now() - interval '1 day'`);
+    return (await cluster.sql(resting)).length === REPOSITORIES;
+  };
+  await rig.eventually('Rest', isResting, 500);
   const [before, seconds] = [github.requests, 4 * FAST.slowestPollSeconds];
   await cluster.sql('UPDATE repository_access SET due_at = now()');
   await sleep(seconds * 1000);
