@@ -34,8 +34,9 @@ function typesOf(schema) {
 /** `seen` has the path at which each group of fields was first listed. */
 function rowsOf({ properties }, prefix, seen) {
   return Object.entries(properties).flatMap(([key, schema]) => {
-    const group = formsOf(schema.items ?? schema).find((form) => form.properties);
-    const path = prefix + key + (group && schema.items ? '[]' : '');
+    const named = schema.additionalProperties?.properties && schema.additionalProperties;
+    const group = formsOf(schema.items ?? named ?? schema).find((form) => form.properties);
+    const path = prefix + key + (named ? '.NAME' : group && schema.items ? '[]' : '');
     const shape = JSON.stringify(group?.properties);
     const twin = group && Object.keys(group.properties).length > 2 && seen.get(shape);
     if (group && !twin) seen.set(shape, path);

@@ -78,5 +78,6 @@ export function start(config: ExecutorPoolConfig): Promise<RunningService> {
 
 // These are exported for their tests.
 export { fileTools } from './executor/tools/files.js';
+export { McpServer } from './mcp/server.js';
 export { fence } from './session/fence.js';
 export { Session } from './session/session.js';

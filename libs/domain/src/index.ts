@@ -95,6 +95,7 @@ export * from './tickets/resume.js';
 export * from './tickets/short-name.js';
 export * from './tickets/stage.js';
 export * from './tickets/state.js';
+export * from './tickets/team-tools.js';
 export * from './tickets/turn.js';
 export * from './types/branch.js';
 export * from './types/budget.js';

@@ -120,17 +120,21 @@ export class Directory {
 
   /**
    * Runs an operator's command whose standard streams the host uses. Its HOME is the Ticket's home,
-   * even with no sandbox.
+   * even with no sandbox. The command sees `args` as $1, $2 and so on.
    */
   runInteractive(
     command: string,
-    { env, ...streams }: Omit<SandboxCommand, 'view' | 'cwd' | 'argv'>,
+    {
+      env,
+      args = [],
+      ...streams
+    }: Omit<SandboxCommand, 'view' | 'cwd' | 'argv'> & { args?: string[] },
   ): Promise<LimitedResult> {
     return this.sandbox.runLimited({
       ...streams,
       view: this.view,
       cwd: this.path,
-      argv: ['sh', '-c', command],
+      argv: ['sh', '-c', command, 'sh', ...args],
       env: { HOME: this.view.home, ...this.env, ...env },
     });
   }

@@ -57,6 +57,7 @@ const host = peer(process.stdin, process.stdout, {
     const clientInfo = { name: 'plain', version: '1' };
     await mcp.ask('initialize', { protocolVersion: '2025-06-18', capabilities: {}, clientInfo });
     writeFileSync('.git/environment.json', JSON.stringify(process.env));
+    writeFileSync('.git/tools.json', JSON.stringify((await mcp.ask('tools/list', {})).tools));
     return { sessionId };
   },
   'session/cancel': () => writeFileSync('.git/cancelled', ''),

@@ -39,13 +39,15 @@ export function mcpRoute(tools: Tool[], secrets: Secrets, signal: AbortSignal): 
 
   const handler = createMcpHandler(() => {
     const server = new McpServer({ name: NAME, version: '1' });
-    for (const tool of tools)
-      server.registerTool(
-        tool.name,
-        // The tool must see the arguments that it does not know, to name them.
-        { description: tool.description, inputSchema: tool.parameters.loose() },
-        (input) => call(tool, input).then(said, (error: unknown) => said(messageOf(error), true)),
+    for (const tool of tools) {
+      const { name, description, parameters } = tool;
+      // The tool must see the arguments that it does not know, to name them. A tool of the team's
+      // has its schema in the metadata, which `loose` drops.
+      const inputSchema = parameters.loose().meta({ ...parameters.meta() });
+      server.registerTool(name, { description, inputSchema }, (input) =>
+        call(tool, input).then(said, (error: unknown) => said(messageOf(error), true)),
       );
+    }
     return server;
   });
   return (request) => handler.fetch(request);

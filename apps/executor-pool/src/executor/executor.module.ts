@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { TeamTools } from '../mcp/team-tools.js';
 import { LeaseModule } from '../replica/lease.module.js';
 import { SessionModule } from '../session/session.module.js';
 import { WorkspacesModule } from '../workspaces/workspaces.module.js';
@@ -9,7 +10,7 @@ import { Launcher } from './launcher.js';
 /** Runs an Executor for each Ticket that holds a slot on this replica. */
 @Module({
   imports: [LeaseModule, SessionModule, WorkspacesModule],
-  providers: [BackgroundJobs, Executors, Launcher],
+  providers: [BackgroundJobs, Executors, Launcher, TeamTools],
   exports: [BackgroundJobs, Executors],
 })
 export class ExecutorModule {}

@@ -25,6 +25,8 @@ export class Executor {
   constructor(
     private readonly worker: Runtime,
     private readonly context: ToolContext,
+    /** The team's MCP servers are stopped when the work ends. */
+    private readonly servers: AsyncDisposable,
   ) {
     this.inbox = context.inbox;
     this.checkpointSeconds = context.settings.checkpointSeconds;
@@ -57,6 +59,7 @@ export class Executor {
       keepSubagents = true;
       return await this.killShells();
     } finally {
+      await this.servers[Symbol.asyncDispose]();
       // The Executor is told of the kills, or its next turn would wait for results that never come.
       if (!keepSubagents) await this.jobs.kill(({ pending }) => pending, { tell: true });
     }

@@ -10,6 +10,7 @@ import { byId, executorSessionId, readTeamPrompts, readTicketState, TABLES } fro
 import { rememberTool } from '../lessons/remember-tool.js';
 import { linkedReadTool } from '../links/linked-read.js';
 import { describeLinks } from '../links/linked-work.js';
+import { TeamTools } from '../mcp/team-tools.js';
 import { Prover } from '../proofs/prover.js';
 import { reviewerInstructions } from '../reviews/instructions.js';
 import { reviewerTools } from '../reviews/reviewer.js';
@@ -59,6 +60,7 @@ export class Launcher {
     private readonly origins: Origins,
     private readonly cleanCopies: CleanCopies,
     private readonly backgroundJobs: BackgroundJobs,
+    private readonly teamTools: TeamTools,
     private readonly sessions: Sessions,
     private readonly budgets: Budgets,
     private readonly providers: Providers,
@@ -109,6 +111,7 @@ export class Launcher {
       inbox,
       tell: (note) => worker.notes.push(note),
     };
+    const toolset = await this.teamTools.open(context, allSettings, signal);
     const folders = new FolderInstructions(workspace);
     const meter = budgets.forTicket(ticket, 'executor');
     const load = (counting: Meter) => (): Promise<Session> =>
@@ -141,7 +144,7 @@ export class Launcher {
           meter,
           ticket,
           probeSeconds: settings.providerProbeSeconds,
-          tools: hostTools(context).map(withRateLimitRetry),
+          tools: [...hostTools(context), ...toolset.tools].map(withRateLimitRetry),
           openSession: load(UNMETERED),
         })
       : new Worker({
@@ -152,12 +155,14 @@ export class Launcher {
           tools: [
             ...this.sandboxTools(context, model).map((tool) => folders.watch(tool)),
             ...hostTools(context),
+            ...toolset.tools,
           ].map(withRateLimitRetry),
           openSession: async () => folders.follow(await load(meter)()),
         });
     folders.on('found', context.tell);
     if (workspace.remoteUnread) context.tell(prompt('notes/not-fetched'));
-    return new Executor(worker, context);
+    worker.notes.push(...toolset.notes);
+    return new Executor(worker, context, toolset);
   }
 
   private sandboxTools(context: ToolContext, model: Model): Tool[] {

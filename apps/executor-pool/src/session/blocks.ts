@@ -4,7 +4,7 @@ import { abridge } from '#contracts';
 // sender's words under another's name.
 
 const FENCE =
-  /^(<(message|post|thread|host|summary|file|job|environment|instructions)(?: [^\n]*)?>\n)([^]*?)\n<\/\2>$/gm;
+  /^(<(message|post|thread|host|summary|file|job|tool|environment|instructions)(?: [^\n]*)?>\n)([^]*?)\n<\/\2>$/gm;
 const MAX_ATTRIBUTE_LENGTH = 300;
 
 /** A block is a fence, or the text between two fences. The latter has no tag, head or tail. */

@@ -20,6 +20,7 @@ type Tag =
   | 'summary'
   | 'file'
   | 'job'
+  | 'tool'
   | 'environment'
   | 'instructions';
 type Attributes = Record<string, string | number | null | undefined>;

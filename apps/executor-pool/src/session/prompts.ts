@@ -16,6 +16,7 @@ type PromptName =
   | `notes/${'plan-first' | 'scheduled' | 'unproved'}`
   | `notes/${'filtered' | 'host-refused' | 'host-forbidden' | 'set-up-on-base'}`
   | `notes/${'part' | 'asked-elsewhere' | 'linked' | 'linked-private'}`
+  | `notes/${'mcp-unavailable' | 'mcp-too-many'}`
   | `runtimes/${'built-in' | 'acp'}`
   | `notes/${Note | 'afresh' | 'folder' | 'not-fetched' | 'agent-restarted' | 'attached' | 'checkpoint-behind' | 'checkpoint-lost' | 'no-reply' | 'undelivered' | 'continue' | 'images' | 'lfs' | 'signing' | 'no-checkpoint' | 'policy' | 'status'}`;
 

@@ -20,7 +20,7 @@ import { prompt } from '../session/prompts.js';
 import type { SandboxedDirectory } from './sandbox-views.js';
 import type { Bases } from './bases.js';
 import type { Origins } from './origins.js';
-import { setUpSecrets } from './set-up-secrets.js';
+import { setUpSecrets } from './named-secrets.js';
 
 /**
  * Set-up gets this share of the remaining time, so that a hung set-up still leaves time to finish

@@ -13,6 +13,7 @@ import {
 import type { CheckRun } from '#domain';
 import type { Platforms } from '#platforms';
 import { Checkout, type BaseUse, type Sandbox } from '#workspace';
+import { mcpChecks } from '../mcp/checks.js';
 import { TicketNetworks } from '../network/ticket-networks.js';
 import { runCheck } from '../proofs/run-check.js';
 import { Bases } from './bases.js';
@@ -45,6 +46,7 @@ interface Trial {
   broken: Error | undefined;
   /** This is null unless the repository has a check. */
   checked: CheckRun | null;
+  servers: Check[];
 }
 
 /**
@@ -60,19 +62,21 @@ export function* dryRunChecks(options: DryRun): Generator<Check> {
   yield {
     title: `Checkout of ${repository}`,
     run: async (signal) => {
-      const { base, ...rest } = await prepare(options, signal, check).catch((error: unknown) => {
-        const fix =
-          "Check that git can reach it from here, that the work root can be written, and the repository's own settings.";
-        throw new SetupError(
-          `${secrets.redact(messageOf(error)).trim()}\nEvery Ticket would fail here. ${fix}`,
-        );
-      });
+      const { base, ...rest } = await prepare(options, signal, { triesAll: true }).catch(
+        (error: unknown) => {
+          const fix =
+            "Check that git can reach it from here, that the work root can be written, and the repository's own settings.";
+          throw new SetupError(
+            `${secrets.redact(messageOf(error)).trim()}\nEvery Ticket would fail here. ${fix}`,
+          );
+        },
+      );
       Object.assign(found, rest);
       return `${base} at ${rest.guidance.commit.slice(0, 7)}`;
     },
   };
 
-  const { made, guidance, lfsProblem, setUpHosts, checked } = found;
+  const { made, guidance, lfsProblem, setUpHosts, checked, servers = [] } = found;
   if (typeof lfsProblem === 'string')
     yield verdict(`Git LFS in ${repository}`, {
       lines: [lfsProblem || 'its files are checked out'],
@@ -101,6 +105,7 @@ export function* dryRunChecks(options: DryRun): Generator<Check> {
         checked.result === 'failed' &&
         `${secrets.redact(abridge(checked.output, 2000))}\nEvery pull request would open as a draft. Mend the base branch, or change \`check\`, \`setup\` or \`checkSeconds\`.`,
     });
+  yield* servers;
   if (setUpHosts !== undefined) yield networkCheck(options, setUpHosts);
   if (made?.base) yield baseCheck(options, made.base, secrets);
   if (guidance) {
@@ -186,10 +191,11 @@ function verdict(
   };
 }
 
+/** With `triesAll`, it also runs the repository's check and its MCP servers in the directory. */
 async function prepare(
   { repository, platforms, sandbox, settings, env, stateDirectory }: DryRun,
   interrupted: AbortSignal,
-  check: string | null = null,
+  { triesAll = false } = {},
 ): Promise<Trial> {
   const forge = platforms.forge(repository);
   const { defaultBranch: base, committer } = await forge.repository(repository);
@@ -225,9 +231,18 @@ async function prepare(
     const setUpHosts = sandboxed.network?.setUpHosts ?? null;
     const setUp = made.project?.result;
     const limits = { seconds: settings.execution.checkSeconds, lacking: [] };
+    const { check } = repositorySettings(settings, repository);
     const checked =
-      check && setUp ? await runCheck({ ...sandboxed, setUp }, check, limits, interrupted) : null;
-    return { base, made, guidance, checked, broken, setUpHosts, lfsProblem: checkout.lfsProblem };
+      triesAll && check && setUp
+        ? await runCheck({ ...sandboxed, setUp }, check, limits, interrupted)
+        : null;
+    const shellEnvironment = sandboxed.shellEnvironment(
+      setUp?.additions ?? { folders: [], variables: {} },
+    );
+    const parts = { ...sandboxed, shellEnvironment, settings, env, secrets: new Secrets() };
+    const servers = triesAll ? await mcpChecks(repository, parts, interrupted) : [];
+    const { lfsProblem } = checkout;
+    return { base, made, guidance, checked, servers, broken, setUpHosts, lfsProblem };
   } finally {
     // If the directory could not be made, a failure here must not hide that first error.
     await sandboxViews

@@ -321,6 +321,13 @@ export const CHINESE = {
   'Unsaved changes': '有未保存的修改',
   Save: '保存',
   Discard: '放弃',
+  'A name, or a pasted mcpServers block': '填写名称，或粘贴 mcpServers 配置',
+  'Add server': '添加服务器',
+  'There is a server called {{name}} already.': '已有名为 {{name}} 的服务器。',
+  'This is not JSON: {{why}}': '这不是有效的 JSON：{{why}}',
+  'Write each server under its name.': '请把每个服务器写在它的名称之下。',
+  'A server has no setting called {{name}}. Take it out.':
+    '服务器没有名为 {{name}} 的设置，请删除它。',
   'Left to choose: {{total}}': '还有 {{total}} 处待选择',
   Added: '已添加',
   'Type one, and press Enter': '输入后按回车',

@@ -2,6 +2,7 @@ import { Checkbox, NativeSelect, Stack, Switch, Textarea, TextInput } from '@man
 import { t } from 'i18next';
 import type { ReactElement } from 'react';
 import { term } from '../language/terms.js';
+import { Lines } from './lines.js';
 import { NumberField } from './number-field.js';
 import { Pairs } from './pairs.js';
 import { blank, formsOf, type FieldProps } from './schema.js';
@@ -59,7 +60,8 @@ export function Control(props: FieldProps & { id: string }): ReactElement {
       />
     );
 
-  if (form.type === 'array') return <Words {...props} />;
+  if (form.type === 'array')
+    return path.at(-1) === 'args' ? <Lines {...props} /> : <Words {...props} />;
 
   if (form.type === 'object') return <Pairs {...props} />;
 

@@ -6,9 +6,10 @@ import { flushSync } from 'react-dom';
 import { Help } from '../parts/page.js';
 import { Control } from './control.js';
 import { labelOf } from './labels.js';
-import { blank, formsOf, schemaOf, type FieldProps, type Schema } from './schema.js';
+import { NewServers } from './new-servers.js';
+import { blank, formsOf, namedRowOf, schemaOf, type FieldProps, type Schema } from './schema.js';
 import { valueInWords } from './shown.js';
-import { isGroup } from './values.js';
+import { isGroup, same } from './values.js';
 
 // The forms follow the settings' own schemas, so a new setting has its field without more code.
 
@@ -73,6 +74,8 @@ function Field(props: FieldProps): ReactElement {
   );
 
   if (schema.items?.properties) return <Items {...props} item={schema.items} />;
+  const server = namedRowOf(schema);
+  if (server) return <Servers {...props} server={server} />;
   if (group && forms.length === 1 && !nullable) return <Part {...props}>{inner}</Part>;
   return (
     <div id={path.join('.')}>
@@ -180,6 +183,59 @@ function Items({ item, ...props }: FieldProps & { item: Schema }): ReactElement 
           )}
         </div>
       ))}
+    </Part>
+  );
+}
+
+/** A server with an address has no use for a command's fields, nor the other way round. */
+const UNUSED_WITH = { url: ['command', 'args', 'env'], command: ['url', 'headers'] };
+
+function Servers({ server, ...props }: FieldProps & { server: Schema }): ReactElement {
+  const { path, onChange, readOnly } = props;
+  const servers = (props.value ?? {}) as Record<string, Record<string, unknown>>;
+  const card = ([name, value]: [string, Record<string, unknown>]): ReactElement => {
+    const own = {
+      ...props,
+      schema: server,
+      path: [...path, name],
+      value,
+      onChange: (next: unknown) => onChange({ ...servers, [name]: next }),
+    };
+    const unused = Object.entries(UNUSED_WITH).flatMap(([key, keys]) => (value[key] ? keys : []));
+    const shown = fieldsOf(own).filter(
+      (field) =>
+        !unused.includes(String(field.path.at(-1))) || !same(field.value, field.schema.default),
+    );
+    const remove = !readOnly && (
+      <Button
+        variant="subtle"
+        color="gray"
+        aria-label={`${t('Remove')}: ${name}`}
+        onClick={() =>
+          onChange(Object.fromEntries(Object.entries(servers).filter(([key]) => key !== name)))
+        }
+      >
+        {t('Remove')}
+      </Button>
+    );
+    return (
+      <div key={name} className="card item">
+        <Part {...own} action={remove}>
+          <div className="server rows">{shown.map(render)}</div>
+        </Part>
+      </div>
+    );
+  };
+  return (
+    <Part {...props}>
+      {Object.entries(servers).map(card)}
+      {!readOnly && (
+        <NewServers
+          schema={server}
+          taken={Object.keys(servers)}
+          onAdd={(added) => onChange({ ...servers, ...added })}
+        />
+      )}
     </Part>
   );
 }

@@ -7,7 +7,9 @@ export function labelOf({ path, schema }: { path: unknown[]; schema: Schema }): 
   label: string;
   help: string;
 } {
-  const keys = path.filter((key) => typeof key === 'string');
+  // A server goes by the name that it was given, which is no part of its fields' keys.
+  if (path.at(-2) === 'mcpServers') return { label: String(path.at(-1)), help: '' };
+  const keys = path.filter((key, at) => typeof key === 'string' && path[at - 1] !== 'mcpServers');
   const named = keys.map((_, from) => SETTING_NAMES[keys.slice(from).join('.')]).find(Boolean);
   const { title, 'x-zh': zh } = schema;
   const [english, chinese, chineseHelp, englishHelp] = title

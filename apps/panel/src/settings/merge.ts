@@ -34,7 +34,8 @@ export function merge(path: NamedPath, { base, mine, theirs }: Versions, choose:
     return Object.fromEntries(fields.filter(([, value]) => value !== undefined));
   }
   const items = base ?? [];
-  if (isSet(items) && isSet(mine) && isSet(theirs))
+  // A program's arguments are words, but their order matters.
+  if (path.at(-1) !== 'args' && isSet(items) && isSet(mine) && isSet(theirs))
     return mergeSets(path, { base: items, mine, theirs }, choose);
   if (typeof base === 'string' && typeof mine === 'string' && typeof theirs === 'string')
     return mergeTexts(path, { base, mine, theirs }, choose);

@@ -9,6 +9,8 @@ export interface Schema {
   default?: unknown;
   /** A new item starts with this, although a stored one without the field has the default. */
   'x-initial'?: unknown;
+  /** Maps other programs' names for its fields to ours. */
+  'x-aliases'?: Record<string, string>;
   const?: string;
   enum?: string[];
   anyOf?: Schema[];
@@ -52,6 +54,13 @@ export function blank(schema: Schema): unknown {
 /** Finds the schema of a field, or of a list's rows. */
 export function schemaOf(outer: Schema, step: unknown): Schema | undefined {
   return flatten(outer)
-    .map(({ items, properties }) => (typeof step === 'string' ? properties?.[step] : items))
+    .map((form) =>
+      typeof step === 'string' ? (form.properties?.[step] ?? namedRowOf(form)) : form.items,
+    )
     .find(Boolean);
+}
+
+/** Finds the schema of the rows in a setting that has each of them under a name. */
+export function namedRowOf({ additionalProperties: row }: Schema): Schema | undefined {
+  return typeof row === 'object' && row.properties ? row : undefined;
 }

@@ -3,9 +3,10 @@ import { complaint } from '../complaints.js';
 import { allowedHosts } from '../hosts.js';
 import { words } from '../text.js';
 import { absolutePath, anyRepository, passage, poolName, seconds } from './fields.js';
+import { mcpServers } from './mcp-servers.js';
 
 /** Superagent's own variables must not reach a command. `checkSettings` refuses the platforms' too. */
-const variableName = z
+export const variableName = z
   .string()
   .regex(
     /^[A-Za-z_]\w*$/,
@@ -151,5 +152,6 @@ export const repositoryOwnSettings = z.object({
     .boolean()
     .default(false)
     .describe("Add Signed-off-by to the agent's commits, for a DCO."),
+  mcpServers: mcpServers.describe('Servers whose tools the agent may use, each under a name.'),
 });
 export type RepositorySettings = z.infer<typeof repositoryOwnSettings>;

@@ -6,8 +6,9 @@ import { modelSettings, seconds } from './fields.js';
 import { policySettings } from './policy.js';
 import { repositoryOwnSettings, type RepositorySettings } from './repository.js';
 
-export type { AgentSettings, RepositorySettings } from './repository.js';
+export { variableName, type AgentSettings, type RepositorySettings } from './repository.js';
 export * from './fields.js';
+export * from './mcp-servers.js';
 export { ownAllowlists } from './policy.js';
 
 const days = z.number().min(1).max(36_500);

@@ -7,6 +7,7 @@ import {
   type SettingsGroup,
 } from '#contracts';
 import { sameRepository } from '#domain';
+import { checkMcpServer } from './check-mcp-servers.js';
 import { canonicalChat, canonicalRepository } from './definitions.js';
 import { isPlatformVariable } from './environment.js';
 import { SETTINGS } from './settings.js';
@@ -55,9 +56,22 @@ export function checkSettings<Group extends SettingsGroup>(
   });
   problems.push(...(parsed.error?.issues ?? []).map(({ path, message }) => ({ path, message })));
   problems.push(...repeats(parsed.data, []));
+  if (parsed.success && group === 'execution')
+    problems.push(...mcpProblems(parsed.data as Settings['execution']));
   return parsed.success && problems.length === 0
     ? { ok: true, value: parsed.data }
     : { ok: false, problems };
+}
+
+function mcpProblems({ repositories }: Settings['execution']): SettingsProblem[] {
+  return repositories.flatMap(({ mcpServers }, at) =>
+    Object.entries(mcpServers).flatMap(([name, server]) =>
+      checkMcpServer(server).map(({ path, message }) => ({
+        path: ['repositories', at, 'mcpServers', name, ...path],
+        message,
+      })),
+    ),
+  );
 }
 
 /** Finds each row that has the id or the name of an earlier one, and so would never be read. */
@@ -103,10 +117,24 @@ function inspect(
     return schema instanceof z.ZodArray
       ? value.map((item, index) => inspect(schema.element, item, [...path, index], problems))
       : value;
-  if (!(schema instanceof z.ZodObject) || typeof value !== 'object' || value === null) return value;
+  if (typeof value !== 'object' || value === null) return value;
+  if (schema instanceof z.ZodRecord)
+    return Object.fromEntries(
+      Object.entries(value).map(([key, item]) => [
+        key,
+        inspect(schema.valueType, item, [...path, key], problems),
+      ]),
+    );
+  if (!(schema instanceof z.ZodObject)) return value;
 
   const fields = new Map(Object.entries<z.core.$ZodType>(schema.shape));
-  const entries = Object.entries(value).flatMap(([key, item]) => {
+  const aliases = new Map(
+    Object.entries((schema.meta()?.['x-aliases'] ?? {}) as Record<string, string>),
+  );
+  const entries = Object.entries(value).flatMap(([given, item]) => {
+    // Another program's name for a field counts, unless ours is there too.
+    const key = aliases.get(given) ?? given;
+    if (key !== given && key in value) return [];
     const field = fields.get(key);
     if (field) return [[key, inspect(field, item, [...path, key], problems)] as const];
     const known = [...fields.keys()];

@@ -20,7 +20,9 @@ export function setUpSecrets(query: SecretsQuery): Record<string, string> {
   const { setup, setupSecrets } = repositorySettings(query.settings, query.repository);
   const names = setup === false ? [] : setupSecrets;
   return Object.fromEntries(
-    names.flatMap((name) => spellingsOf(name).map((one) => [one, secretNamed(name, query)])),
+    names.flatMap((name) =>
+      spellingsOf(name).map((one) => [one, secretNamed(name, 'setupSecrets', query)]),
+    ),
   );
 }
 
@@ -32,7 +34,12 @@ function spellingsOf(name: string): string[] {
   return /^(https?|all)_proxy$/i.test(name) ? [name.toUpperCase(), name.toLowerCase()] : [name];
 }
 
-function secretNamed(name: string, { env, settings }: SecretsQuery): string {
+/** Reads a secret that a setting names. It refuses one of Superagent's own. */
+export function secretNamed(
+  name: string,
+  setting: string,
+  { env, settings }: Omit<SecretsQuery, 'repository'>,
+): string {
   const models = [settings.evaluation, settings.execution].map(
     ({ model }) => model.name ?? env.SUPERAGENT_MODEL ?? '',
   );
@@ -40,15 +47,15 @@ function secretNamed(name: string, { env, settings }: SecretsQuery): string {
     names.test(name) && models.some((model) => model.startsWith(`${provider}/`));
   if (Object.entries(CLOUD_CREDENTIALS).some(uses))
     throw new Error(
-      `setupSecrets names ${name}, which is the model's credential. Give set-up one of its own, under another name.`,
+      `${setting} names ${name}, which is the model's credential. Use another credential, under another name.`,
     );
   // Stored settings may be older than the platform whose variable this is.
   if (PLATFORM_VARIABLES.some((own) => own.secret && own.name === name))
     throw new Error(
-      `setupSecrets names ${name}, which is Superagent's own credential. Give set-up one of its own, under another name.`,
+      `${setting} names ${name}, which is Superagent's own credential. Use another credential, under another name.`,
     );
   const value = env[name];
   if (!value)
-    throw new Error(`setupSecrets names ${name}, which is not in the executor's environment.`);
+    throw new Error(`${setting} names ${name}, which is not in the executor's environment.`);
   return value;
 }
