@@ -9,6 +9,7 @@ import { resting } from './resting.ts';
 import { scaleOut } from './scale-out.ts';
 import { secondTicket, smallLaunch } from './second-ticket.ts';
 import { intake, latency } from './speed.ts';
+import { trial } from './trial.ts';
 
 const PARTS = {
   intake,
@@ -23,6 +24,7 @@ const PARTS = {
   fence,
   secondTicket,
   smallLaunch,
+  trial,
 };
 
 const TARGETS = {

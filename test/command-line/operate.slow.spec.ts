@@ -141,7 +141,7 @@ prompts:
   );
   expect(await apply(Buffer.from(`\uFEFF${clean}`, 'utf16le'))).toMatchObject(failure(/UTF-8/));
   expect((await apply(clean, '--dry-run')).stdout).toMatch(
-    /^policy\.mode\n {2}- "observe"\n {2}\+ "off"\n[^]*Not saved\.$/,
+    /^policy\.mode\n {2}- "observe"\n {2}\+ "off"\n[^]*\nThere are no stored Triggers to try it on\.\nNot saved\.$/,
   );
   expect(await world.get('/settings')).toEqual(untouched);
 

@@ -6,6 +6,7 @@ import {
   defectsOf,
   link,
   loseNextReply,
+  PHONE,
   row,
   save,
   saveBar,
@@ -284,4 +285,80 @@ it('gives a viewer the settings as text to read', async () => {
   await shows(field(page, 'Memory (MB)')).toBe('8,192');
   expect(await page.locator('main :is(input, select, :disabled)').count()).toBe(0);
   expect(await defectsOf(page)).toEqual([]);
+});
+
+it('takes MCP servers from a pasted block, and refuses a credential under its field', async () => {
+  const repositories = [{ name: 'demo/shop' }];
+  await world.configure('execution', { repositories });
+  const page = await open(world, { path: '/settings/execution' });
+  const pasted = field(page, 'A name, or a pasted mcpServers block');
+  const add = async (block) => {
+    await pasted.fill(JSON.stringify(block, null, 2));
+    await button(page, 'Add server').click();
+  };
+  await add({ files: { command: 'npx', cwd: '/' } });
+  await errorOf(pasted).toBe('A server has no setting called cwd. Take it out.');
+  const url = 'https://tracker.example.com/mcp';
+  await add({
+    mcpServers: {
+      tracker: { url, headers: { Authorization: 'Bearer planted-token' }, autoApprove: ['search'] },
+      files: { command: 'npx', args: ['-y', 'files'] },
+    },
+  });
+  const args = field(group(page, 'files'), 'Arguments');
+  await args.press('Control+End');
+  await args.pressSequentially('\n-y\na, b');
+  await button(page, 'Save').click();
+  await shows(saveBar(page)).toMatch(
+    /MCP servers › tracker › Headers › Authorization This looks like/,
+  );
+  expect(await defectsOf(page)).toEqual([]);
+
+  await field(group(page, 'tracker'), 'Value').fill('Bearer ${TRACKER_TOKEN}');
+  await save(page);
+  expect((await stored('execution')).repositories[0].mcpServers).toMatchObject({
+    tracker: {
+      url,
+      headers: { Authorization: 'Bearer ${TRACKER_TOKEN}' },
+      allowedTools: ['search'],
+    },
+    files: { command: 'npx', args: ['-y', 'files', '-y', 'a, b'] },
+  });
+  await button(page, 'Remove: files').click();
+  await save(page);
+  expect(Object.keys((await stored('execution')).repositories[0].mcpServers)).toEqual(['tracker']);
+});
+
+it('tries a Policy on past Triggers in the save bar, in both languages, until the draft changes', async () => {
+  await world.start('ingest');
+  await world.outsider.opens('@superagent page 2 is empty.');
+  await world.ingested();
+  for (const [options, allowlist, tryIt, result] of [
+    [
+      {},
+      'Allowlist',
+      'Try on past Triggers',
+      /Newly admitted: 1 · Newly refused: 0[^]*outsider × 1/,
+    ],
+    [
+      { ...PHONE, locale: 'zh-CN' },
+      '允许名单',
+      '用历史触发试算',
+      /新准入：1[^]*outsider 在允许名单中/,
+    ],
+  ]) {
+    const page = await open(world, { path: '/settings/evaluation', ...options });
+    const list = field(page.locator('[id="policy.github"]'), allowlist);
+    const trial = page.locator('.save-bar').getByRole('status');
+    await list.fill('outsider');
+    await list.press('Enter');
+    await button(page, tryIt).click();
+    await shows(trial).toMatch(result);
+    if (options.isMobile) expect(await defectsOf(page)).toEqual([]);
+
+    await list.fill('another');
+    await list.press('Enter');
+    await trial.waitFor({ state: 'detached' });
+  }
+  expect((await stored('policy')).github.allowlist).toEqual([]);
 });

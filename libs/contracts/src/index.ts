@@ -26,3 +26,4 @@ export * from './views/operations.js';
 export * from './views/records.js';
 export * from './views/set-up.js';
 export * from './views/schedules.js';
+export * from './views/trial.js';

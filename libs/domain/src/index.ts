@@ -31,6 +31,7 @@ export * from './intake/event.js';
 export * from './intake/gate.js';
 export * from './intake/poll-interval.js';
 export * from './intake/thread.js';
+export * from './intake/trial.js';
 export * from './intake/trigger.js';
 export * from './intake/withdraw.js';
 export * from './lessons/line.js';

@@ -14,6 +14,7 @@ export * from './inputs.js';
 export * from './lessons.js';
 export * from './migrate.js';
 export { isStoreOutage, StoreOutage } from './outages.js';
+export * from './past-triggers.js';
 export * from './pauses.js';
 export * from './poll-intervals.js';
 export * from './polls.js';

@@ -29,14 +29,16 @@ export function triggersToTriage(db: Db, threadId: string): Promise<Trigger[]> {
  * last day.
  */
 export async function askedByRouter(db: Db, threadId: string): Promise<string | null> {
-  const [latest] = await rows<{ asked: string | null }>(
-    db,
-    `SELECT jsonb_path_query_first(decisions, '$[*].asked') #>> '{}' AS asked FROM evals
-     WHERE thread_id = $1 AND strength = 'explicit' AND outcome = 'decided' AND ended_at > now() - interval '1 day'
-     ORDER BY id DESC LIMIT 1`,
-    [threadId],
-  );
+  const [latest] = await rows<{ asked: string | null }>(db, askedByRouterAt('$1'), [threadId]);
   return latest?.asked ?? null;
+}
+
+/** Writes the query of `askedByRouter`, for now or for an earlier time. Both arguments are SQL. */
+export function askedByRouterAt(threadId: string, time?: string): string {
+  return `SELECT jsonb_path_query_first(decisions, '$[*].asked') #>> '{}' AS asked FROM evals e
+    WHERE e.thread_id = ${threadId} AND e.strength = 'explicit' AND e.outcome = 'decided'
+      AND e.ended_at > ${time ?? 'now()'} - interval '1 day' ${time ? `AND e.ended_at < ${time}` : ''}
+    ORDER BY e.id DESC LIMIT 1`;
 }
 
 /** Keeps a message's latest text beside its Trigger's, unless a later one is kept already. */

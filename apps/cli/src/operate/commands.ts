@@ -127,7 +127,10 @@ export function addOperatingCommands(program: Command, lifetime: Lifetime): void
       exportSettings(await remote(options), file),
   );
   command('apply <file>', "save all of a file's changes, or none; - is stdin", settings)
-    .option('--dry-run', 'only show what would change')
+    .option(
+      '--dry-run',
+      'only show what would change, and whom the Gate would newly admit or refuse',
+    )
     .action(async (file: string, options: object) =>
       applySettings(await remote(options), file, options),
     );

@@ -4,6 +4,7 @@ import { messageOf, SetupError, type ConfigurationSave, type ConfigurationView }
 import { paint, printable } from '../terminal.js';
 import type { Remote } from './remote.js';
 import { loadSettingsFile, writeSettingsFile, type SettingsFile } from './settings-file.js';
+import { trySettings } from './settings-trial.js';
 
 interface Change {
   setting: string;
@@ -41,8 +42,12 @@ export async function applySettings(
   const { save, changes } = changesFor(current, wanted);
   const applied = !dryRun && changes.length > 0;
   if (applied) await remote.admin.send('PUT', '/settings', save);
+  const { trial, lines } = dryRun ? await trySettings(remote.admin, save) : { lines: [] };
   const verdict = changes.length === 0 ? 'Nothing changes.' : applied ? 'Saved.' : 'Not saved.';
-  remote.print({ applied, changes }, [...changes.map(describe), verdict].join('\n'));
+  remote.print(
+    { applied, changes, trial },
+    [...changes.map(describe), ...lines, verdict].join('\n'),
+  );
 }
 
 export function changesFor(

@@ -10,6 +10,8 @@ import { follow, same, type Path } from './values.js';
 
 export interface Draft {
   edits: Edits;
+  /** These are the edits as they would be saved, merged with whatever has overtaken them. */
+  toSave: Edits;
   /** Lists the edited groups that somebody else has saved meanwhile, with what they saved. */
   overtaken: { name: string; base: unknown; theirs: unknown }[];
   conflicts: (Conflict & { side: Side | undefined; choose: (side: Side) => void })[];
@@ -76,16 +78,15 @@ export function useDraft(names: readonly string[], saved: ConfigurationView): Dr
     return [name, { ...current, value }];
   });
 
+  const toSave = Object.fromEntries([...own, ...merged]);
   const forget = (name: string): void => setErrors(errors.filter(({ path }) => path[0] !== name));
   const isExplained = error instanceof Refusal && (error.errors.length > 0 || stale.length > 0);
   return {
     edits: Object.fromEntries(own),
+    toSave,
     overtaken: stale.map(([name, { base }]) => ({ name, base, theirs: newest(saved, name).value })),
     conflicts,
-    refused: errors.map(({ path, message, zh }) => ({
-      path,
-      message: (language() === 'zh' && zh) || message,
-    })),
+    refused: errors.map(inReadersWords),
     failure: isExplained ? undefined : error?.message,
     saving: saving.isPending,
     valueOf,
@@ -107,7 +108,7 @@ export function useDraft(names: readonly string[], saved: ConfigurationView): Dr
       for (const [name, edit] of merged) put(name, edit);
       setErrors([]);
       setSides({});
-      const edits = Object.entries(Object.fromEntries([...own, ...merged]));
+      const edits = Object.entries(toSave);
       saving.mutate(Object.fromEntries(edits.filter(([, { base, value }]) => !same(base, value))));
     },
     discard() {
@@ -116,6 +117,10 @@ export function useDraft(names: readonly string[], saved: ConfigurationView): Dr
       saving.reset();
     },
   };
+}
+
+export function inReadersWords({ path, message, zh }: FieldError): Draft['refused'][number] {
+  return { path, message: (language() === 'zh' && zh) || message };
 }
 
 /** Gives the newest revision, as an edit that changes nothing. */

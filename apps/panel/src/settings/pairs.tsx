@@ -25,7 +25,7 @@ export function Pairs({
   return (
     <Stack gap={6} align="flex-end">
       {pairs.map(([name, text], at) => (
-        <Group key={at} gap={6} wrap="nowrap" align="flex-start">
+        <Group key={at} className="pair" w="100%" gap={6} wrap="nowrap" align="flex-start">
           <TextInput
             flex={1}
             aria-label={t('Name')}

@@ -3,13 +3,15 @@ import { t } from 'i18next';
 import { useEffect, type ReactElement, type ReactNode } from 'react';
 import { Fold } from '../parts/fold.js';
 import { Notice } from '../parts/marks.js';
-import type { Draft } from './draft.js';
+import { inReadersWords, type Draft } from './draft.js';
 import type { Side } from './merge.js';
 import { Changes, useSetting, valueInWords } from './shown.js';
+import { TrialResult, useTrial } from './trial.js';
 
 /** The bar is visible only while something is changed, saving or refused. */
 export function SaveBar({ draft }: { draft: Draft }): ReactNode {
   const { edits, overtaken, conflicts, refused, failure, saving } = draft;
+  const trial = useTrial(draft);
   const isRefused = refused.length > 0;
   const undecided = conflicts.filter(({ side }) => !side).length;
   useEffect(() => {
@@ -40,6 +42,16 @@ export function SaveBar({ draft }: { draft: Draft }): ReactNode {
         {conflicts.map((conflict, at) => (
           <Choice key={at} {...conflict} />
         ))}
+        {trial.failure && <Notice tone="red">{trial.failure}</Notice>}
+        {trial.errors.length > 0 && !isRefused && (
+          <Notice tone="red">
+            {t('It could not be tried.')}
+            {trial.errors.map((error, at) => (
+              <Refused key={at} {...inReadersWords(error)} />
+            ))}
+          </Notice>
+        )}
+        {trial.result && <TrialResult trial={trial.result} />}
         <Fold summary={t('Unsaved changes')}>
           {() =>
             Object.entries(edits).map(([name, { base, value }]) => (
@@ -51,6 +63,11 @@ export function SaveBar({ draft }: { draft: Draft }): ReactNode {
       <Group gap="xs" justify="flex-end">
         {undecided > 0 && (
           <span className="dim">{t('Left to choose: {{total}}', { total: undecided })}</span>
+        )}
+        {trial.isOffered && (
+          <Button loading={trial.running} disabled={saving} onClick={trial.run}>
+            {t('Try on past Triggers')}
+          </Button>
         )}
         <Button disabled={saving} onClick={draft.discard}>
           {t('Discard')}

@@ -9,6 +9,7 @@ import type { Change } from '../types/change.js';
 import type { Ownership } from '../types/input.js';
 import type { Policy } from '../types/policy.js';
 import type { TicketState } from '../types/ticket-state.js';
+import type { Ticket } from '../types/ticket.js';
 import type { IncomingTrigger, Trigger } from '../types/trigger.js';
 import { isNotForAgent, trustOf } from './trust.js';
 
@@ -22,9 +23,16 @@ export const GIVEN_UP: readonly Ownership['state'][] = ['handed-back', 'released
 export function owns(state: TicketState, trigger: IncomingTrigger, policy: Policy): boolean {
   return (
     subscriptionTo(state, trigger.threadId)?.contextOnly === false &&
-    trustOf(state.ticket, trigger, policy) === 'person' &&
+    mayOwn(state.ticket, trigger, policy)
+  );
+}
+
+/** Says whether the Ticket would own the Trigger, given that it follows the Thread fully. */
+export function mayOwn(ticket: Ticket, trigger: IncomingTrigger, policy: Policy): boolean {
+  return (
+    trustOf(ticket, trigger, policy) === 'person' &&
     isMessage(trigger) &&
-    !isForAnotherKind(state.ticket, trigger)
+    !isForAnotherKind(ticket, trigger)
   );
 }
 

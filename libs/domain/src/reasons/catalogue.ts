@@ -2,6 +2,7 @@ import { ENDINGS } from './catalogue/endings.js';
 import { PROBLEMS } from './catalogue/problems.js';
 import { REFUSALS } from './catalogue/refusals.js';
 import { REVIEWS } from './catalogue/reviews.js';
+import { TRIALS } from './catalogue/trials.js';
 import { TRIGGERS } from './catalogue/triggers.js';
 
 /**
@@ -11,6 +12,7 @@ import { TRIGGERS } from './catalogue/triggers.js';
 export const CATALOGUE = {
   verbatim: ['{text}', '{text}'],
   ...TRIGGERS,
+  ...TRIALS,
   ...ENDINGS,
   ...REFUSALS,
   ...PROBLEMS,

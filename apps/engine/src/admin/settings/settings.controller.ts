@@ -1,4 +1,4 @@
-import { Body, Controller, Get, Param, Put, Query } from '@nestjs/common';
+import { Body, Controller, Get, HttpCode, Param, Post, Put, Query } from '@nestjs/common';
 import { closest } from 'fastest-levenshtein';
 import { DataSource } from 'typeorm';
 import { z } from 'zod';
@@ -12,6 +12,8 @@ import {
   settingsRevisionView,
   settingsSave,
   settingsView,
+  trialBody,
+  trialView,
   type ConfigurationSave,
   type ConfigurationView,
   type FieldError,
@@ -21,9 +23,11 @@ import {
   type SettingsGroup,
   type SettingsSave,
   type SettingsView,
+  type TrialBody,
 } from '#contracts';
 import { checkSettings, SETTINGS } from '#platforms';
 import { readSettings, readTeamPrompts, type SettingsChange } from '#store';
+import { PolicyTrials } from '../../settings/policy-trials.js';
 import { SaveSettings } from '../../settings/save-settings.js';
 import type { Caller } from '../access/access.js';
 import { CurrentCaller } from '../access/guard.js';
@@ -38,6 +42,7 @@ export class SettingsController {
   constructor(
     private readonly database: DataSource,
     private readonly settings: SaveSettings,
+    private readonly trials: PolicyTrials,
   ) {}
 
   @Get()
@@ -71,6 +76,18 @@ export class SettingsController {
       : groups;
     orConflict(await this.settings.save(saved, texts));
     return this.all();
+  }
+
+  @Post('trial')
+  @HttpCode(200)
+  @Described('Try unsaved Sources and Policy on stored Triggers, and save nothing', trialView)
+  trial(
+    @Body({ schema: trialBody }) { limit, ...given }: TrialBody,
+  ): Promise<View<typeof trialView>> {
+    const draft = Object.entries(given).map(
+      ([name, value]) => [name, validated(groupNamed(name), value, [name])] as const,
+    );
+    return this.trials.run(Object.fromEntries(draft), limit);
   }
 
   @Get(':group')
@@ -126,11 +143,19 @@ function checked(
   { revision, value }: SettingsSave,
   within: string[],
 ): Omit<SettingsChange, 'author'> {
+  return { group, revision, value: validated(group, value, [...within, 'value']) };
+}
+
+function validated(
+  group: SettingsGroup,
+  value: unknown,
+  within: string[],
+): SettingsChange['value'] {
   const result = checkSettings(group, value);
-  if (result.ok) return { group, revision, value: result.value };
+  if (result.ok) return result.value;
   throw invalidFields(
     result.problems.map(({ path, message, zh, known }) => ({
-      path: [...within, 'value', ...path] as FieldError['path'],
+      path: [...within, ...path] as FieldError['path'],
       message: known ? `${message}. Did you mean ${closest(String(path.at(-1)), known)}?` : message,
       ...(zh && { zh }),
     })),
