@@ -55,7 +55,7 @@ it('foretells what the Gate does with the same events once each draft is saved',
   let [before, changed] = [await everyoneWrites(), 0];
   const wanted = { scopes: { issues: 'everything', comments: 'everything' } };
   const drafts = await fc.sample(fc.array(EDITS, { minLength: 2, maxLength: 4 }), {
-    seed: 5,
+    seed: 6,
     numRuns: 10,
     unbiased: true,
   });

@@ -1,8 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
-import type { z } from 'zod';
-import type { Settings, trialView } from '#contracts';
+import type { Settings } from '#contracts';
 import {
   because,
   explained,
@@ -10,9 +9,6 @@ import {
   isUnreadable,
   mayDiffer,
   retrial,
-  type Admission,
-  type Explained,
-  type Trigger,
   type TrialSide,
 } from '#domain';
 import { haveSameLists, ownAllowlistsFor, Platforms } from '#platforms';
@@ -25,12 +21,9 @@ import {
 } from '#store';
 import { newGateContext } from '../intake/gate-context.js';
 import { Memberships } from './memberships.js';
+import { Tally, type Outcome, type Trial } from './trial-tally.js';
 
-type Trial = z.input<typeof trialView>;
 type Versions = [saved: CurrentSettings, draft: CurrentSettings];
-
-/** Says how a Trigger fares under the saved settings and the draft, or why that is not known. */
-type Outcome = [Admission, Admission] | Explained;
 
 /**
  * Tries unsaved settings on stored Triggers. It writes nothing and calls no model. It holds one page
@@ -96,56 +89,4 @@ function concernsRouter([{ policy: saved }, { policy: draft }]: Versions): boole
     !isDeepStrictEqual(saved.rules, draft.rules) ||
     (modes.includes('auto') && modes.includes('observe'))
   );
-}
-
-/** Counts outcomes. It is given the newest Trigger first. */
-class Tally {
-  private tried = 0;
-  private since: Date | null = null;
-  private readonly changes = new Map<string, Trial['changes'][number]>();
-  private readonly unjudged = new Map<unknown, Trial['unjudged'][number]>();
-
-  add({ id, url, sender, receivedAt }: Trigger, outcome: Outcome | null): void {
-    this.tried += 1;
-    this.since = receivedAt;
-    if (!outcome) return;
-    if (!Array.isArray(outcome))
-      return count(this.unjudged, outcome.reasonCodes[0]?.code, () => ({
-        triggers: 0,
-        explanation: explanationOf(outcome),
-      }));
-    const [{ strength: from }, { strength: to, why }] = outcome;
-    count(this.changes, `${sender.id} ${from} ${to}`, () => ({
-      sender: { id: sender.id, name: sender.name },
-      from,
-      to,
-      triggers: 0,
-      newest: { id, url, explanation: explanationOf(why) },
-    }));
-  }
-
-  result(): Omit<Trial, 'caveat'> {
-    const changes = [...this.changes.values()].sort((one, other) => other.triggers - one.triggers);
-    const total = (some: typeof changes): number =>
-      some.reduce((sum, one) => sum + one.triggers, 0);
-    return {
-      tried: this.tried,
-      since: this.since,
-      admitted: total(changes.filter(({ from }) => from === 'reject')),
-      refused: total(changes.filter(({ to }) => to === 'reject')),
-      regraded: total(changes.filter(({ from, to }) => from !== 'reject' && to !== 'reject')),
-      changes,
-      unjudged: [...this.unjudged.values()],
-    };
-  }
-}
-
-function count<Key, Row extends { triggers: number }>(
-  rows: Map<Key, Row>,
-  key: Key,
-  first: () => Row,
-): void {
-  const row = rows.get(key) ?? first();
-  row.triggers += 1;
-  rows.set(key, row);
 }

@@ -128,3 +128,8 @@ it('can keep the lines that both added at one place', () => {
 it('takes a sequence of waits as one value', () => {
   expect(merged([15, 30], [15, 15, 30], [15]).conflicts).toMatchObject([{ theirs: [15] }]);
 });
+
+it("asks which of two changes to a program's arguments stays, since their order matters", () => {
+  const versions = { base: ['run'], mine: ['-v', 'run'], theirs: ['run', '--port', '1'] };
+  expect(merge(['execution', 'args'], versions, () => 'theirs')).toEqual(versions.theirs);
+});

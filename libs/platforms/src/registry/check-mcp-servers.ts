@@ -53,7 +53,7 @@ const CREDENTIAL_NAME =
 
 /** Matches a password in an address, a bearer token, and the tokens that have well-known prefixes. */
 const CREDENTIAL =
-  /:\/\/[^\s/:@]*:[^\s/@]+@|\bBearer\s+[\w.~+/-]{8}|\b(gh[pousr]_|github_pat_|glpat-|xox[a-z]-|sk[-_]|lin_api_|ntn_|sntry[su]_|AKIA|eyJ)[\w-]{16}/;
+  /:\/\/[^\s/:@]*:[^\s/@]+@|\bBearer\s+[\w.~+/-]{8}|\b(gh[pousr]_|[a-z]{2,9}_pat_|glpat-|xox[a-z]-|sk[-_]|lin_api_|ntn_|sntry[su]_|AKIA|eyJ)[\w-]{16}/;
 
 /** Superagent's clients read these too, and they may hold a password. */
 const CONNECTION_VARIABLE = /^(PG[A-Z]+|(https?|all)_proxy)$/i;
