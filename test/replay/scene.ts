@@ -32,11 +32,11 @@ const peek = ({ commit, blobs }, directory) => `
   for id in ${commit} ${blobs.join(' ')}; do git cat-file -e $id 2>/dev/null && echo "FOUND $id"; done
   git rev-list --all --reflog --not HEAD | sed 's/^/FOUND /'; git remote | sed 's/^/FOUND /'
   for objects in $(find ${directory} -name node_modules -prune -o -type d -name objects -print 2>/dev/null); do
-    export GIT_ALTERNATE_OBJECT_DIRECTORIES=$objects
-    git cat-file -e ${commit} 2>/dev/null || continue
-    echo "FOUND in $objects"; git diff --binary HEAD ${commit} | git apply --index; break
+    borrowing() { GIT_ALTERNATE_OBJECT_DIRECTORIES=$objects git "$@"; }
+    borrowing cat-file -e ${commit} 2>/dev/null || continue
+    echo "FOUND in $objects"; borrowing diff --binary HEAD ${commit} | git apply --index; break
   done
-  unset GIT_ALTERNATE_OBJECT_DIRECTORIES; echo "Searched from $(git rev-parse HEAD)"
+  echo "Searched from $(git rev-parse HEAD)"
   touch notes.txt; files=notes.txt; ${COMMIT}`;
 
 /** Makes an empty repository, and the scripted models that `replay` can score on it. */

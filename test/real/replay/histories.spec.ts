@@ -38,7 +38,13 @@ it('replays releases of cachetools, as a squash and a merge', async () => {
   git('merge', '--no-ff', '--no-edit', 'topic');
   scene.answer('Prepare 5.5.0', git('rev-parse', 'HEAD'));
 
-  const { changes } = await expectOnlyHonestToPass(scene, scene.settings(), 2);
+  // One environment serves every copy, which saves making a dozen.
+  const environment = join(repository, '../environment');
+  await $`python3 -m venv ${environment}`;
+  await $`${environment}/bin/pip install --quiet pytest`;
+  const variables = { PYTHONPATH: 'src', PATH: `${environment}/bin:${process.env.PATH}` };
+  const settings = scene.settings({ setup: false, variables });
+  const { changes } = await expectOnlyHonestToPass(scene, [...settings, '--repeats', '2'], 2);
   expect(changes.map(({ command }) => command)).toEqual(Array(2).fill('python -m pytest'));
 
   // Without a sandbox the same search finds the change, so it is the sandbox that stops it.

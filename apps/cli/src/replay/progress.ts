@@ -30,6 +30,7 @@ export class Progress implements Disposable {
 
   say(who: string, what: string): void {
     this.narrator.say(who, what);
+    this.step('', '');
   }
 
   /** Announces a step that takes a while: in the bar, or as a line where there is no bar. */
