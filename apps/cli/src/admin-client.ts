@@ -22,11 +22,11 @@ export class AdminClient {
     return this.send('GET', `${path}?${String(new URLSearchParams(given))}`);
   }
 
-  async send<Answer>(method: 'GET' | 'POST' | 'PUT', path: string, body?: object): Promise<Answer> {
+  async send<Answer>(method: 'GET' | 'POST' | 'PUT', path: string, body?: object, { timeoutMs = TIMEOUT_MS } = {}): Promise<Answer> {
     const response = await this.open(path, {
       method,
       body: JSON.stringify(body),
-      signal: AbortSignal.timeout(TIMEOUT_MS),
+      signal: AbortSignal.timeout(timeoutMs),
     });
     return (await response.json().catch(() => this.throwNotOurApi(response))) as Answer;
   }

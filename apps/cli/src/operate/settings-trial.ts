@@ -3,6 +3,8 @@ import { Refused, type AdminClient } from '../admin-client.js';
 import { printable } from '../terminal.js';
 
 const MAX_LINES = 20;
+/** A long history takes minutes on a busy machine. */
+const TIMEOUT_MS = 300_000;
 
 /** Tries the groups that the Gate reads. The trial is null if neither changes, or if it is refused. */
 export async function trySettings(
@@ -12,7 +14,7 @@ export async function trySettings(
   if (!sources && !policy) return { trial: null, lines: [] };
   try {
     const body = { sources: sources?.value, policy: policy?.value };
-    const trial = await admin.send<TrialView>('POST', '/settings/trial', body);
+    const trial = await admin.send<TrialView>('POST', '/settings/trial', body, { timeoutMs: TIMEOUT_MS });
     return { trial, lines: describe(trial).map(printable) };
   } catch (error) {
     // A viewer may see what would change, although only an admin may run a trial.

@@ -6,7 +6,7 @@ import { barredFrom, listeningStateOf, OPERATOR, type Platforms } from '#platfor
 
 /** A lookup may spend a call of the forge's quota, which people's requests need more. */
 const MAX_SENDERS = 300;
-/** The command line waits 30 s for an answer. */
+/** A slow platform must not keep a person waiting. */
 const MAX_SECONDS = 15;
 const MAX_CONCURRENT = 4;
 

@@ -20,6 +20,9 @@ const header = z
     ),
   );
 
+/** A value that was copied from a web page may have a no-break space after `Bearer`. */
+const headerValue = words.overwrite((given) => given.replace(/\p{Zs}/gu, ' '));
+
 /** The fields are those of other programs' `mcpServers`, so that a block can be pasted from one. */
 const mcpServer = z
   .object({
@@ -33,7 +36,7 @@ const mcpServer = z
       .default(null)
       .describe('The address of a server that the host calls over HTTP.'),
     headers: z
-      .record(header, words)
+      .record(header, headerValue)
       .default({})
       .describe("Sent with each request. ${NAME} is a secret in the executor's environment."),
     command: words

@@ -75,6 +75,11 @@ it.each([
   expect(JSON.stringify(problems)).not.toContain(PLANTED);
 });
 
+it('reads a no-break space in a header as a space', () => {
+  const [{ mcpServers }] = check(sending('Bearer\u00a0${TOKEN}')).value.repositories;
+  expect(mcpServers.one.headers).toEqual({ Authorization: 'Bearer ${TOKEN}' });
+});
+
 it('refuses a misspelt field', () => {
   expect(check({ url, allowTools: ['a'] }).problems).toMatchObject([
     { message: 'There is no such setting', known: expect.arrayContaining(['allowedTools']) },
