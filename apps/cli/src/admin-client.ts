@@ -22,7 +22,12 @@ export class AdminClient {
     return this.send('GET', `${path}?${String(new URLSearchParams(given))}`);
   }
 
-  async send<Answer>(method: 'GET' | 'POST' | 'PUT', path: string, body?: object, { timeoutMs = TIMEOUT_MS } = {}): Promise<Answer> {
+  async send<Answer>(
+    method: 'GET' | 'POST' | 'PUT',
+    path: string,
+    body?: object,
+    { timeoutMs = TIMEOUT_MS } = {},
+  ): Promise<Answer> {
     const response = await this.open(path, {
       method,
       body: JSON.stringify(body),

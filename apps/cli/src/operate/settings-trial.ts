@@ -14,7 +14,9 @@ export async function trySettings(
   if (!sources && !policy) return { trial: null, lines: [] };
   try {
     const body = { sources: sources?.value, policy: policy?.value };
-    const trial = await admin.send<TrialView>('POST', '/settings/trial', body, { timeoutMs: TIMEOUT_MS });
+    const trial = await admin.send<TrialView>('POST', '/settings/trial', body, {
+      timeoutMs: TIMEOUT_MS,
+    });
     return { trial, lines: describe(trial).map(printable) };
   } catch (error) {
     // A viewer may see what would change, although only an admin may run a trial.

@@ -1,6 +1,6 @@
 /** Forges and git write these subjects, which say nothing of the change. */
 const MERGE_SUBJECT = /^Merge (pull request|(remote-tracking )?branch(es)?|tag|commit) .*/;
-/** Gitea and Azure DevOps put the pull request's title inside their subject. */
+/** Some forges put the pull request's title inside their subject. */
 const TITLED_MERGE = /^Merge pull request '(.*)' \(#\d+\) from .*|^Merged PR \d+: (.*)/;
 /** These lines name people, or say where the finished change can be found. */
 const BOOKKEEPING =
