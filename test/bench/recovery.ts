@@ -19,7 +19,7 @@ try {
   show(
     'From SIGKILL to working on another replica',
     (await repeat(killMidEdit))('seconds'),
-    20,
+    5,
     's',
   );
   show('From the exit after SIGTERM to the same', (await repeat(stopMidEdit))('seconds'), 5, 's');

@@ -55,6 +55,36 @@ it('carries open Tickets on from a dump, with an empty Redis and empty disks', a
   });
 });
 
+it('ends the lease of a killed replica at once, and not that of one that is frozen through a restart of Postgres', async () => {
+  const [frozen, killed] = cluster.all('executor-pool');
+  const isLive = async ({ name }) =>
+    (await cluster.sql('SELECT FROM replicas WHERE name = $1 AND expires_at > now()', name))
+      .length > 0;
+  const stop = (replica) => replica.child.kill('SIGSTOP');
+  [frozen, killed].forEach(stop);
+  await cluster.sql(
+    `UPDATE replicas SET expires_at = now() + interval '1 hour' WHERE expires_at > now()`,
+  );
+  // This one loses its connections to Postgres too, but Redis still has it.
+  await cluster.sql(
+    'SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name = $1',
+    frozen.name,
+  );
+  await killed.end('SIGKILL', { restart: false });
+  await expect.poll(() => isLive(killed)).toBe(false);
+  expect(await isLive(frozen)).toBe(true);
+
+  // Now neither store has it, but both have lost all their other connections too.
+  await Promise.all(['postgres', 'redis'].map((store) => cluster.stores.interrupt(store, 0)));
+  await cluster.sql(
+    `INSERT INTO replicas (lease, name, slots, sandbox, expires_at) VALUES (gen_random_uuid(), 'old', 0, 'none', '2000-01-01')`,
+  );
+  await expect.poll(() => cluster.sql(`SELECT FROM replicas WHERE name = 'old'`)).toEqual([]);
+  expect(await isLive(frozen)).toBe(true);
+  await Promise.all([frozen.end('SIGKILL'), killed.start()]);
+  await frozen.ready();
+});
+
 it('takes the locks from an engine that is frozen in a transaction, and that engine carries on when it wakes', async () => {
   const LOCK = `SELECT pg_advisory_xact_lock(hashtext('superagent.slots'))`;
   const locks = (granted) =>

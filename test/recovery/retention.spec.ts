@@ -33,6 +33,19 @@ it("removes a Ticket's folders 14 days after its end, and rebuilds them with its
   expect(results(world).at(-1)).toBe('Change\nStart the project\n[exit status 0]');
 });
 
+it('removes the checkpoint of a Ticket whose work was merged, and no other', async () => {
+  const world = await startWorld();
+  await world.skipToReview();
+  await world.works(COMMIT, report('dropped'));
+  await world.reviewer.merges(2);
+  await world.settled();
+  const kept = async () =>
+    (await world.sql('SELECT ticket_id FROM checkpoints ORDER BY 1')).map((row) => row.ticket_id);
+  expect(await kept()).toEqual([1, 2]);
+  await restart(world, 'engine');
+  await expect.poll(kept).toEqual([2]);
+});
+
 it('removes old text, events and commands, and still knows an old event when it comes again', async () => {
   const world = await startWorld();
   const deliveries = [];

@@ -3,7 +3,7 @@ import { call } from '#simulators';
 import { inOrder, report } from '../world/scripts.js';
 import { REQUEST, startWorld } from '../world/world.js';
 
-it('takes 500 steps inside a context of 32,000 tokens, and still knows its Mandate', async () => {
+it('takes 500 steps inside a context of 32,000 tokens, still knows its Mandate, and wakes from its last summary', async () => {
   const world = await startWorld({
     settings: { execution: { model: { contextTokens: 32_000 }, repeatedCalls: 1000 } },
   });
@@ -18,4 +18,14 @@ it('takes 500 steps inside a context of 32,000 tokens, and still knows its Manda
   expect([chats.length, world.chats('summariser').length > 3]).toEqual([500, true]);
   expect(Math.max(...world.chats().map(({ tokens }) => tokens))).toBeLessThan(32_000);
   expect(chats.filter(({ inputs }) => !/Your Mandate[^]*each page/.test(inputs[0]))).toEqual([]);
+
+  // A wake-up would fail on these entries if it read them.
+  await world.sql(`UPDATE history SET format = 99 WHERE role = 'result' AND number < 100`);
+  world.scripts.executor = inOrder(report('ready'));
+  await world.maintainer.comments(1, '@superagent once more, please.');
+  await world.settled();
+  const { inputs } = world.chats('executor')[500];
+  expect(inputs.filter((input) => input.includes('Your Mandate'))).toHaveLength(1);
+  expect(inputs.join()).toContain('once more, please');
+  expect(await world.ticket()).toMatchObject({ outcome: 'completed' });
 }, 120_000);

@@ -29,7 +29,8 @@ export class CommandClient {
     private readonly queues: Queues,
     private readonly actor: string,
     private readonly secrets: Secrets,
-    private readonly channel: string,
+    /** The engine's answers arrive on this Redis channel. */
+    readonly channel: string,
   ) {}
 
   static async open(queues: Queues, actor: string, secrets: Secrets): Promise<CommandClient> {

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Queue, type JobsOptions } from 'bullmq';
 import { Redis, ReplyError } from 'ioredis';
 import {
@@ -24,6 +25,7 @@ const RETRIED: JobsOptions = {
   backoff: { type: 'custom' },
 };
 
+const ANSWER_MS = 500;
 /** BullMQ takes no priority above this. */
 const LAST_TURN = 2 ** 21 - 1;
 
@@ -126,6 +128,12 @@ export class Queues {
 
   answer(channel: string, reply: CommandReply): void {
     this.inBackground(this.producer.publish(channel, JSON.stringify(reply)));
+  }
+
+  /** This is true only if Redis itself says that nobody listens on the channel. */
+  async isDeserted(channel: string): Promise<boolean> {
+    const counted = this.producer.pubsub('NUMSUB', channel).catch(() => null);
+    return (await Promise.race([counted, sleep(ANSWER_MS, null, { ref: false })]))?.[1] === 0;
   }
 
   get reachable(): boolean {

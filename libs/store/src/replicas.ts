@@ -10,6 +10,8 @@ export interface Lease {
   enforcement: string;
   model: string;
   shortage: DiskShortage | null;
+  /** The replica listens on this Redis channel for as long as it lives. */
+  channel: string;
   ms: number;
 }
 
@@ -19,7 +21,7 @@ export interface Lease {
  */
 export function takeLease(
   db: Db,
-  { lease, name, pool, slots, sandbox, enforcement, model, shortage, ms }: Lease,
+  { lease, name, pool, slots, sandbox, enforcement, model, shortage, channel, ms }: Lease,
   { evict }: { evict: boolean },
 ): Promise<boolean> {
   return db.transaction(async (tx) => {
@@ -31,10 +33,10 @@ export function takeLease(
       );
     const taken = await rows(
       tx,
-      `INSERT INTO replicas (lease, name, slots, sandbox, pool, enforcement, shortage, model, expires_at)
-       SELECT $1, $2, $3, $5, $6, $7, $8, $9, now() + $4 * interval '1 ms'
+      `INSERT INTO replicas (lease, name, slots, sandbox, pool, enforcement, shortage, model, channel, expires_at, renewed_at, backend_pid)
+       SELECT $1, $2, $3, $5, $6, $7, $8, $9, $10, now() + $4 * interval '1 ms', now(), pg_backend_pid()
        WHERE NOT EXISTS (SELECT FROM replicas WHERE name = $2 AND expires_at > now()) RETURNING lease`,
-      [lease, name, slots, ms, sandbox, pool, enforcement, shortage, model],
+      [lease, name, slots, ms, sandbox, pool, enforcement, shortage, model, channel],
     );
     return taken.length > 0;
   });
@@ -47,11 +49,40 @@ export async function renewLease(
 ): Promise<boolean> {
   const renewed = await rows(
     db,
-    `UPDATE replicas SET slots = $2, enforcement = $4, shortage = $5, expires_at = now() + $3 * interval '1 ms'
+    `UPDATE replicas SET slots = $2, enforcement = $4, shortage = $5, expires_at = now() + $3 * interval '1 ms',
+       renewed_at = now(), backend_pid = pg_backend_pid()
      WHERE lease = $1 AND expires_at > now() RETURNING lease`,
     [lease, slots, ms, enforcement, shortage],
   );
   return renewed.length > 0;
+}
+
+export interface Disconnected {
+  lease: string;
+  channel: string;
+  backendPid: number;
+}
+
+/**
+ * Lists the live leases whose connection to Postgres has closed. The asking connection must be older
+ * than the last renewal, which shows that Postgres has not restarted or failed over since.
+ */
+export function disconnectedLeases(db: Db): Promise<Disconnected[]> {
+  return rows(
+    db,
+    `SELECT lease, channel, backend_pid AS "backendPid" FROM replicas
+     WHERE expires_at > now() AND backend_pid NOT IN (SELECT pid FROM pg_stat_get_activity(NULL))
+       AND renewed_at > (SELECT backend_start FROM pg_stat_get_activity(pg_backend_pid()))`,
+  );
+}
+
+/** Changes nothing if the replica has renewed its lease on another connection meanwhile. */
+export async function cutLeaseShort(db: Db, { lease, backendPid }: Disconnected): Promise<void> {
+  await rows(
+    db,
+    `UPDATE replicas SET expires_at = least(expires_at, now()) WHERE lease = $1 AND backend_pid = $2`,
+    [lease, backendPid],
+  );
 }
 
 export async function drainLease(db: Db, lease: string): Promise<void> {

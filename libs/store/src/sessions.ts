@@ -52,7 +52,51 @@ export async function takeSession(db: Db, id: string, claim: string): Promise<bo
   return taken.length > 0;
 }
 
-export async function readHistory(db: Db, sessionId: string): Promise<StoredEntry[]> {
+export function readHistory(db: Db, sessionId: string): Promise<StoredEntry[]> {
+  return entriesWhere(db, sessionId, 'true', []);
+}
+
+export interface RecentHistory {
+  history: StoredEntry[];
+  /** These are the ids of the Inputs that the last summary has replaced. */
+  earlierInputs: Set<string>;
+}
+
+/**
+ * Reads only what the last summary leaves in sight. Older host notes are read too if they hold one of
+ * the texts in `standing`.
+ */
+export async function readRecentHistory(
+  db: Db,
+  sessionId: string,
+  standing: string[],
+): Promise<RecentHistory> {
+  const last = `number = (SELECT max(number) FROM history WHERE session_id = $1 AND role = 'summary')`;
+  const [summary] = await entriesWhere(db, sessionId, last, []);
+  if (summary?.entry.role !== 'summary')
+    return { history: await readHistory(db, sessionId), earlierInputs: new Set() };
+  const { from, kept } = summary.entry;
+  const history = await entriesWhere(
+    db,
+    sessionId,
+    `number >= $2 OR number = ANY ($3) OR role = 'input' AND input_id IS NULL
+       AND EXISTS (SELECT FROM unnest($4::text[]) note WHERE strpos(entry, note) > 0)`,
+    [from, kept, standing.map((text) => JSON.stringify(text))],
+  );
+  const inputs = await rows<{ id: string }>(
+    db,
+    `SELECT input_id AS id FROM history WHERE session_id = $1 AND number < $2 AND input_id IS NOT NULL`,
+    [sessionId, from],
+  );
+  return { history, earlierInputs: new Set(inputs.map(({ id }) => id)) };
+}
+
+async function entriesWhere(
+  db: Db,
+  sessionId: string,
+  condition: string,
+  parameters: unknown[],
+): Promise<StoredEntry[]> {
   const stored = await rows<{
     number: number;
     format: number;
@@ -60,8 +104,9 @@ export async function readHistory(db: Db, sessionId: string): Promise<StoredEntr
     inputId: string | null;
   }>(
     db,
-    `SELECT number, format, entry, input_id AS "inputId" FROM history WHERE session_id = $1 ORDER BY number`,
-    [sessionId],
+    `SELECT number, format, entry, input_id AS "inputId" FROM history
+     WHERE session_id = $1 AND (${condition}) ORDER BY number`,
+    [sessionId, ...parameters],
   );
   return stored.map(({ number, format, entry, inputId }) => {
     if (format > HISTORY_FORMAT)

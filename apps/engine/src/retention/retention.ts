@@ -35,6 +35,11 @@ const EXPIRIES: [days: keyof Settings['deployment']['retention'], sql: string][]
   ['commandDays', `DELETE FROM commands WHERE ${oldest('commands', 'key', 'created_at')}`],
 ];
 
+/** All the work of such a Ticket is in its repository, and a resume starts a new branch. */
+const MERGED_CHECKPOINTS = `DELETE FROM checkpoints WHERE ticket_id IN (
+  SELECT id FROM checkpoints JOIN tickets ON id = ticket_id
+  WHERE outcome = 'merged' AND report ->> 'status' = 'ready' FOR SHARE OF tickets SKIP LOCKED)`;
+
 /** Removes records from Postgres once their retention period is over. */
 @Injectable()
 export class Retention implements OnApplicationBootstrap, BeforeApplicationShutdown {
@@ -64,5 +69,6 @@ export class Retention implements OnApplicationBootstrap, BeforeApplicationShutd
     const { retention } = (await readSettings(db)).deployment;
     for (const [days, sql] of EXPIRIES)
       if ((await rows(db, sql, [retention[days]])).length === BATCH) this.rounds.request();
+    await rows(db, MERGED_CHECKPOINTS);
   }
 }

@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
 import { holdsEpoch, isPlannedLoss, recover } from '#domain';
-import { isStoreOutage, row, rows } from '#store';
+import { Queues } from '#queues';
+import { cutLeaseShort, disconnectedLeases, isStoreOutage, row, rows } from '#store';
 import { TicketFaults } from '../tickets/ticket-faults.js';
 import { Transactions } from '../transactions/transactions.js';
 
@@ -23,6 +24,7 @@ export class LostReplicas {
 
   constructor(
     private readonly database: DataSource,
+    private readonly queues: Queues,
     private readonly transactions: Transactions,
     private readonly faults: TicketFaults,
   ) {}
@@ -32,12 +34,24 @@ export class LostReplicas {
       if (this.disconnected)
         this.reconnectedAt = (await row<{ now: Date }>(this.database.manager, 'SELECT now()')).now;
       this.disconnected = false;
+      await this.endDeadLeases();
       await this.recoverStranded();
       await this.cleanUpReplicas();
     } catch (error) {
       this.disconnected ||= isStoreOutage(error);
       throw error;
     }
+  }
+
+  /**
+   * A replica is dead if its connections to both Postgres and Redis have closed. One that is frozen
+   * or cut off keeps them open, and one that lives through an outage loses only one of them. Those
+   * keep their lease until it runs out.
+   */
+  private async endDeadLeases(): Promise<void> {
+    const db = this.database.manager;
+    for (const replica of await disconnectedLeases(db))
+      if (await this.queues.isDeserted(replica.channel)) await cutLeaseShort(db, replica);
   }
 
   /** Recovers each Ticket that holds a slot under a lease that has ended. */

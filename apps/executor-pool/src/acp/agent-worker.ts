@@ -125,7 +125,7 @@ export class AgentWorker implements Runtime {
 
     const { history } = session;
     const instructions = fitInstructions(secrets.redact(this.parts.instructions), model);
-    const bookmark = { ...before, instructions, given: history.length };
+    const bookmark = { ...before, instructions, given: session.lastNumber };
     const inputs = before.given === 0 ? catchUp(history) : inputsAfter(history, before.given);
     if (inputs.length === 0) inputs.push(hostNote('Carry on.'));
     const blocks = blocksOf(

@@ -11,7 +11,9 @@ type Input = EntryOf<'input'>;
 
 /** Returns the Inputs and notes that came after the entry numbered `given`. */
 export function inputsAfter(history: readonly NumberedEntry[], given: number): Input[] {
-  return history.slice(given).flatMap(({ entry }) => (entry.role === 'input' ? entry : []));
+  return history.flatMap(({ number, entry }) =>
+    number > given && entry.role === 'input' ? entry : [],
+  );
 }
 
 /**
@@ -19,11 +21,12 @@ export function inputsAfter(history: readonly NumberedEntry[], given: number): I
  * word for word, and the last steps. That needs no model call, so it cannot fail.
  */
 export function catchUp(history: readonly NumberedEntry[]): Input[] {
-  const answered = history.findLastIndex(({ entry }) => entry.role === 'model') + 1;
+  const answered = history.findLast(({ entry }) => entry.role === 'model')?.number ?? 0;
   if (answered === 0) return inputsAfter(history, 0);
-  const requests = inputsAfter(history.slice(0, answered), 0).filter(
-    ({ weight }) => weight !== 'context',
-  );
+  const requests = inputsAfter(
+    history.filter(({ number }) => number <= answered),
+    0,
+  ).filter(({ weight }) => weight !== 'context');
   const steps = history
     .flatMap(({ entry }) => linesOf(entry))
     .slice(-STEPS_RECALLED)

@@ -150,6 +150,7 @@ export class Lease {
       enforcement: this.sandbox.enforcement,
       model: this.config.model,
       shortage: this.shortage(settings),
+      channel: this.commands.channel,
       ms: this.config.leaseMs,
     };
   }

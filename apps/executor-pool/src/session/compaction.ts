@@ -37,7 +37,7 @@ export function needsCompaction(history: NumberedEntry[], model: Model): boolean
   const counted = last?.entry.role === 'model' && last.entry.usage.inputTokens > 0;
   const tokens =
     counted && 'usage' in last.entry
-      ? last.entry.usage.inputTokens + tokensIn(history.slice(last.number - 1))
+      ? last.entry.usage.inputTokens + tokensIn(history.slice(history.indexOf(last)))
       : tokensIn(visible(history));
   // The instructions alone can fill most of a small context, and then a summary at every step would
   // not help.

@@ -33,6 +33,11 @@ const REFUSABLE: Refusable[] = [
   },
 ];
 
+/** Each of these notes keeps its effect after a summary has hidden it. */
+export function refusalNotes(): string[] {
+  return REFUSABLE.map(({ note }) => hostNote(note()).text);
+}
+
 /** Returns the note that removes the refused content, if any of that content is still shown. */
 export function noteOnRefusal(error: ModelError, shown: HistoryEntry[]): HistoryEntry | null {
   const refused = REFUSABLE.find(

@@ -38,7 +38,9 @@ interface Parts {
   model: Model;
   meter: Meter;
   secrets: Secrets;
+  /** This may leave out what a summary has replaced, so an entry's number is not its position. */
   history: StoredEntry[];
+  earlierInputs?: Set<string>;
   store: (entry: StoredEntry) => Promise<boolean>;
 }
 
@@ -61,6 +63,10 @@ export class Session {
     return this.parts.history;
   }
 
+  get lastNumber(): number {
+    return this.parts.history.at(-1)?.number ?? 0;
+  }
+
   get replies(): number {
     return this.parts.history.filter(({ entry }) => entry.role === 'model').length;
   }
@@ -71,13 +77,14 @@ export class Session {
   }
 
   hasRead(inputId: string): boolean {
-    return this.parts.history.some((stored) => stored.inputId === inputId);
+    const { history, earlierInputs } = this.parts;
+    return history.some((stored) => stored.inputId === inputId) || !!earlierInputs?.has(inputId);
   }
 
   async append(entry: HistoryEntry, inputId: string | null = null): Promise<string> {
     const { id, model, meter, secrets, history, store } = this.parts;
     if ('usage' in entry) await meter.record(model.name, entry.usage);
-    const stored = { number: history.length + 1, entry: redactEntry(entry, secrets), inputId };
+    const stored = { number: this.lastNumber + 1, entry: redactEntry(entry, secrets), inputId };
     if (!(await store(stored))) throw new Revoked(`${id} is no longer this process's to write.`);
     history.push(stored);
     return `${id} ${stored.number}`;
@@ -87,16 +94,18 @@ export class Session {
   async closeInterruptedCalls(
     wasCarriedOut?: (callKey: string) => Promise<boolean>,
   ): Promise<void> {
-    const entries = this.parts.history.map(({ entry }) => entry);
-    const at = entries.findLastIndex(({ role }) => role === 'model');
-    const [reply, ...after] = entries.slice(at);
+    const { history } = this.parts;
+    const at = history.findLast(({ entry }) => entry.role === 'model')?.number ?? Infinity;
+    const [reply, ...after] = history
+      .filter(({ number }) => number >= at)
+      .map(({ entry }) => entry);
     for (const part of reply?.role === 'model' ? reply.parts : []) {
       if (
         part.type !== 'call' ||
         after.some((entry) => entry.role === 'result' && entry.callId === part.id)
       )
         continue;
-      const done = await wasCarriedOut?.(`${this.parts.id} ${at + 1} ${part.id}`);
+      const done = await wasCarriedOut?.(`${this.parts.id} ${at} ${part.id}`);
       await this.append({
         role: 'result',
         callId: part.id,
@@ -135,7 +144,7 @@ export class Session {
     }
   }
 
-  /** Returns the whole history, with the visible Inputs cut to size. */
+  /** Returns the history, with the visible Inputs cut to size. */
   private abridged(room: ContextSpace): NumberedEntry[] {
     const { history } = this.parts;
     const cut = new Map(fitInputs(visible(history), room).map((one) => [one.number, one]));

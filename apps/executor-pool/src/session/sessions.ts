@@ -5,13 +5,14 @@ import { modelSettings, Secrets, type CommandName, type ModelSettings } from '#c
 import {
   appendHistory,
   openSession,
-  readHistory,
+  readRecentHistory,
   readSettings,
   wasCarriedOut,
   type Fence,
 } from '#store';
 import { POOL_CONFIG, type ExecutorPoolConfig } from '../config.js';
 import { notePrices, storedModel } from './model-records.js';
+import { refusalNotes } from './refusals.js';
 import { Session, type Meter } from './session.js';
 
 /**
@@ -87,12 +88,11 @@ export class Sessions implements OnApplicationBootstrap {
 
   async load(id: string, model: Model, fence: Fence, meter: Meter): Promise<Session> {
     const db = this.database.manager;
-    const history = await readHistory(db, id);
     const session = new Session({
       id,
       model,
       meter,
-      history,
+      ...(await readRecentHistory(db, id, refusalNotes())),
       secrets: this.secrets,
       store: (entry) => appendHistory(db, id, entry, fence),
     });

@@ -20,6 +20,7 @@ import { Schedules1798546500000 } from './1798546500000-schedules.js';
 import { LinkedTickets1798546700000 } from './1798546700000-linked-tickets.js';
 import { Lessons1798546710000 } from './1798546710000-lessons.js';
 import { PollIntervals1798560000000 } from './1798560000000-poll-intervals.js';
+import { ReplicaConnections1798560100000 } from './1798560100000-replica-connections.js';
 
 /** Adjacent releases run side by side, so a migration only adds, and a released one never changes. */
 export const MIGRATIONS = [
@@ -45,4 +46,5 @@ export const MIGRATIONS = [
   LinkedTickets1798546700000,
   Lessons1798546710000,
   PollIntervals1798560000000,
+  ReplicaConnections1798560100000,
 ];
