@@ -45,9 +45,12 @@ export class Replies implements OnApplicationBootstrap, BeforeApplicationShutdow
 
   private async send({ effect, signal }: EffectRun<'reply'>): Promise<Done | Later> {
     const db = this.database.manager;
-    const message = this.secrets.redact(await byId(db, TABLES.message, effect.payload.messageId));
+    const [stored, settings] = await Promise.all([
+      byId(db, TABLES.message, effect.payload.messageId),
+      readSettings(db),
+    ]);
+    const message = this.secrets.redact(stored);
     const thread = await byId(db, TABLES.thread, message.threadId);
-    const settings = await readSettings(db);
     const state = listeningStateOf(settings, thread);
     if (state === 'paused') return SOURCE_PAUSED;
     if (state === 'ignored')

@@ -21,6 +21,8 @@ export async function openDatabase(url: string): Promise<DataSource> {
     connectTimeoutMS: 10_000,
     // Otherwise a query to a server that has vanished, as in a failover, waits for ever.
     extra: {
+      // A transaction's statements that are sent together run in order, with no round trip between.
+      pipeline: true,
       keepAlive: true,
       keepAliveInitialDelayMillis: 10_000,
       // This is long, so that connections keep their prepared statements and a request after a

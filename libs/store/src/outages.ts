@@ -10,6 +10,7 @@ import { messageOf } from '#contracts';
  * that was ended.
  */
 const UNAVAILABLE = /^(08|53|57P|25P03)/;
+const TRANSACTION_FAILED = '25P02';
 
 /** Postgres cannot be reached or cannot work now. The same request may succeed later. */
 export class StoreOutage extends Error {
@@ -38,12 +39,15 @@ function typeErrorsOf(client: pg.PoolClient): void {
   // Nothing else listens while the pool hands a connection to TypeORM, and an unhandled error event
   // ends the process.
   client.on('error', cutOff).on('end', cutOff);
+  let lastFailure: unknown;
   const query = client.query.bind(client) as (...given: unknown[]) => unknown;
   client.query = ((...given: unknown[]) => {
     const result = query(...given);
     return result instanceof Promise
       ? result.catch((error: unknown) => {
-          throw typed(error, isCutOff);
+          // The statements that were sent along with a failed one fail too, and for its reason.
+          const isKnockOn = error instanceof pg.DatabaseError && error.code === TRANSACTION_FAILED;
+          throw isKnockOn ? lastFailure : (lastFailure = typed(error, isCutOff));
         })
       : result;
   }) as typeof client.query;

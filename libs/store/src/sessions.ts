@@ -1,11 +1,5 @@
-import {
-  HISTORY_FORMAT,
-  historyEntry,
-  modelSettings,
-  type ModelSettings,
-  type NumberedEntry,
-} from '#contracts';
-import { row, rows, type Db } from './database.js';
+import { HISTORY_FORMAT, historyEntry, type ModelSettings, type NumberedEntry } from '#contracts';
+import { rows, type Db } from './database.js';
 
 export const executorSessionId = (ticketId: number): string => `worker-${ticketId}`;
 export const routerSessionId = (threadId: string): string => `router-${threadId}`;
@@ -20,34 +14,31 @@ export interface StoredEntry extends NumberedEntry {
   inputId: string | null;
 }
 
-/** Creates the Session if necessary, and returns the model that it was created with. */
-export async function openSession(
-  db: Db,
-  id: string,
-  model: ModelSettings,
-): Promise<ModelSettings> {
-  const made = await rows(
-    db,
-    `INSERT INTO sessions (id, model) VALUES ($1, $2) ON CONFLICT DO NOTHING RETURNING id`,
-    [id, model],
-  );
-  if (made.length > 0) return model;
-  return modelSettings.parse(
-    (await row<{ model: unknown }>(db, `SELECT model FROM sessions WHERE id = $1`, [id])).model,
-  );
+/** Creates the Session with this model, unless it exists. */
+export async function openSession(db: Db, id: string, model: ModelSettings): Promise<void> {
+  await rows(db, `INSERT INTO sessions (id, model) VALUES ($1, $2) ON CONFLICT DO NOTHING`, [
+    id,
+    model,
+  ]);
 }
 
 /**
- * Holds a Router Session for as long as the claim lasts. Returns false while another claim holds
- * it.
+ * Holds a Router Session for as long as the claim lasts, and creates it if necessary. Returns false
+ * while another claim holds it.
  */
-export async function takeSession(db: Db, id: string, claim: string): Promise<boolean> {
+export async function takeSession(
+  db: Db,
+  id: string,
+  claim: string,
+  model: ModelSettings,
+): Promise<boolean> {
   const taken = await rows(
     db,
-    `UPDATE sessions s SET holder = $2
-     WHERE id = $1 AND NOT EXISTS (SELECT FROM effects WHERE claim = s.holder AND claim_expires_at > now())
+    `INSERT INTO sessions AS s (id, holder, model) VALUES ($1, $2, $3)
+     ON CONFLICT (id) DO UPDATE SET holder = $2
+     WHERE NOT EXISTS (SELECT FROM effects WHERE claim = s.holder AND claim_expires_at > now())
      RETURNING id`,
-    [id, claim],
+    [id, claim, model],
   );
   return taken.length > 0;
 }
@@ -71,10 +62,14 @@ export async function readRecentHistory(
   sessionId: string,
   standing: string[],
 ): Promise<RecentHistory> {
-  const last = `number = (SELECT max(number) FROM history WHERE session_id = $1 AND role = 'summary')`;
-  const [summary] = await entriesWhere(db, sessionId, last, []);
-  if (summary?.entry.role !== 'summary')
-    return { history: await readHistory(db, sessionId), earlierInputs: new Set() };
+  const latest = await entriesWhere(
+    db,
+    sessionId,
+    `number >= (SELECT coalesce(max(number), 0) FROM history WHERE session_id = $1 AND role = 'summary')`,
+    [],
+  );
+  const [summary] = latest;
+  if (summary?.entry.role !== 'summary') return { history: latest, earlierInputs: new Set() };
   const { from, kept } = summary.entry;
   const history = await entriesWhere(
     db,

@@ -27,30 +27,32 @@ export const SPEND = `
 export function recordCall(db: Db, call: ModelCall): Promise<Record<Period, Spend>> {
   const { caller, repository, ticketId, model, inputTokens, cachedTokens, outputTokens, cost } =
     call;
-  return db.transaction(async (tx) => {
-    await rows(
-      tx,
-      `WITH stored AS (
-         INSERT INTO model_calls (caller, repository, ticket_id, model, input_tokens, cached_tokens, output_tokens, cost)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
-       ), back AS (DELETE FROM model_outages WHERE model = $4)
+  return row(
+    db,
+    `WITH stored AS (
+       INSERT INTO model_calls (caller, repository, ticket_id, model, input_tokens, cached_tokens, output_tokens, cost)
+       VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+     ), back AS (DELETE FROM model_outages WHERE model = $4
+     ), today AS (
        INSERT INTO daily_spend AS d (day, tokens, cost, steps) VALUES (${TODAY}, $5::integer + $7::integer, $8, 1)
-       ON CONFLICT (day) DO UPDATE SET tokens = d.tokens + excluded.tokens, cost = d.cost + $8, steps = d.steps + 1`,
-      [caller, repository, ticketId, model, inputTokens, cachedTokens, outputTokens, cost],
-    );
-    return periodSpend(tx);
-  });
+       ON CONFLICT (day) DO UPDATE SET tokens = d.tokens + excluded.tokens, cost = d.cost + $8, steps = d.steps + 1
+       RETURNING day, tokens, cost, steps
+     ), days AS (SELECT day, tokens, cost, steps FROM daily_spend WHERE day <> ${TODAY} UNION ALL TABLE today)
+     ${totalsOf('days')}`,
+    [caller, repository, ticketId, model, inputTokens, cachedTokens, outputTokens, cost],
+  );
+}
+
+export function periodSpend(db: Db): Promise<Record<Period, Spend>> {
+  return row(db, totalsOf('daily_spend'));
 }
 
 /** Days and months are in UTC. */
-export function periodSpend(db: Db): Promise<Record<Period, Spend>> {
+function totalsOf(days: string): string {
   const since = (day: string): string => `
     (SELECT json_build_object('tokens', coalesce(sum(tokens), 0), 'cost', coalesce(sum(cost), 0), 'steps', coalesce(sum(steps), 0))
-     FROM daily_spend WHERE day >= ${day})`;
-  return row(
-    db,
-    `SELECT ${since(TODAY)} AS daily, ${since(`date_trunc('month', ${TODAY})::date`)} AS monthly`,
-  );
+     FROM ${days} WHERE day >= ${day})`;
+  return `SELECT ${since(TODAY)} AS daily, ${since(`date_trunc('month', ${TODAY})::date`)} AS monthly`;
 }
 
 /** Returns a Ticket's spend, including that of its subagents. */

@@ -7,17 +7,15 @@ import { TABLES } from './tables.js';
 export async function readTicketState(db: Db, ticket: Ticket): Promise<TicketState> {
   const { id } = ticket;
   const newest = 'WHERE ticket_id = $1 ORDER BY number DESC LIMIT 1';
-  const [assignment] = await select(db, TABLES.assignment, newest, [id]);
+  const [[assignment], following, unanswered, owned, postings] = await Promise.all([
+    select(db, TABLES.assignment, newest, [id]),
+    followedThreads(db, [id]),
+    unansweredInputs(db, id),
+    select(db, TABLES.ownership, `WHERE ticket_id = $1 AND state = 'open'`, [id]),
+    planPostings(db, ticket),
+  ]);
   if (!assignment) throw new Error(`Ticket ${id} has no Assignment.`);
-  return {
-    ticket,
-    assignment,
-    following: await followedThreads(db, [id]),
-    unanswered: await unansweredInputs(db, id),
-    owned: await select(db, TABLES.ownership, `WHERE ticket_id = $1 AND state = 'open'`, [id]),
-    planPostings: await planPostings(db, ticket),
-    changes: [],
-  };
+  return { ticket, assignment, following, unanswered, owned, planPostings: postings, changes: [] };
 }
 
 /** A message that is being sent just now may be answered before the outbox has reported it. */
@@ -36,14 +34,12 @@ export async function followedThreads(
   db: Db,
   ticketIds: number[],
 ): Promise<{ subscription: Subscription; thread: Thread }[]> {
-  const subscriptions = await select(
-    db,
-    TABLES.subscription,
-    'WHERE ticket_id = ANY ($1) ORDER BY created_at',
-    [ticketIds],
-  );
-  const threads = await select(db, TABLES.thread, 'WHERE id = ANY ($1)', [
-    subscriptions.map(({ threadId }) => threadId),
+  const theirs = 'WHERE ticket_id = ANY ($1)';
+  const [subscriptions, threads] = await Promise.all([
+    select(db, TABLES.subscription, `${theirs} ORDER BY created_at`, [ticketIds]),
+    select(db, TABLES.thread, `WHERE id IN (SELECT thread_id FROM subscriptions ${theirs})`, [
+      ticketIds,
+    ]),
   ]);
   const byId = new Map(threads.map((thread) => [thread.id, thread]));
   return subscriptions.flatMap((subscription) => {

@@ -95,6 +95,8 @@ export class Mirror {
   private writers = 0;
   private cleaned: Promise<void> = Promise.resolve();
   private used = false;
+  /** An earlier process may have died while it made the mirror, so each one makes it again. */
+  private isMade = false;
 
   readonly lfs: LfsStore;
   readonly sharedPack: SharedPack;
@@ -306,9 +308,13 @@ export class Mirror {
 
   /** Other writers wait for this too, so it does not end with the signal of the first. */
   private async repair(): Promise<void> {
+    const isMade = this.isMade && this.exists;
     await mkdir(this.path, { recursive: true });
     await this.removeLeftovers();
+    if (isMade) return;
+    this.isMade = false;
     await this.git(['init', '--quiet', '--bare'], { signal: AbortSignal.timeout(INIT_MS) });
+    this.isMade = true;
   }
 
   /**

@@ -8,7 +8,7 @@ import {
   type TicketState,
 } from '#domain';
 import { listeningStateOf } from '#platforms';
-import { byId, noteKindSucceeded, TABLES } from '#store';
+import { byId, noteKindSucceeded, rows, TABLES } from '#store';
 import type { Handler } from '../transactions/handler.js';
 import type { Transaction } from '../transactions/transaction.js';
 import { Transactions, type Cause } from '../transactions/transactions.js';
@@ -42,7 +42,7 @@ export class EffectDone implements Handler<'effect.done'> {
       // An Effect that was updated while it ran has to run again.
       const { id } = effect;
       await (effect.generation === body.generation
-        ? tx.db.delete(TABLES.effect, { id })
+        ? rows(tx.db, 'DELETE FROM effects WHERE id = $1', [id])
         : tx.db.update(TABLES.effect, { id }, UNCLAIMED));
       return { ok: true };
     });

@@ -1,6 +1,6 @@
 import { changesOf, update, type Effect } from '#domain';
-import { lockLessons, TABLES } from '#store';
-import { LOCKED, type Transaction } from '../transactions/transaction.js';
+import { lockLessons, select, TABLES } from '#store';
+import type { Transaction } from '../transactions/transaction.js';
 
 export const UNCLAIMED = { claim: null, claimExpiresAt: null };
 
@@ -19,7 +19,8 @@ export async function lockFinishedRun(
   { effectId: id, claim }: Run,
   { failed }: { failed: boolean },
 ): Promise<Effect | null> {
-  const seen = await tx.db.findOneBy(TABLES.effect, { id, claim });
+  const claimed = 'WHERE id = $1 AND claim = $2';
+  const [seen] = await select(tx.db, TABLES.effect, claimed, [id, claim]);
   if (seen?.kind === 'assessment') await tx.lockThread(seen.payload.threadId);
   if (seen?.kind === 'lessons') await lockLessons(tx.db, seen.payload.repository);
   const state =
@@ -27,8 +28,7 @@ export async function lockFinishedRun(
       ? await tx.lockTicket(seen.payload.ticketId)
       : null;
 
-  const effect =
-    seen && (await tx.db.findOne(TABLES.effect, { where: { id, claim }, lock: LOCKED }));
+  const [effect] = await select(tx.db, TABLES.effect, `${claimed} FOR NO KEY UPDATE`, [id, claim]);
   if (!effect) return null;
   if (state?.ticket.slot === 'held' && state.ticket.deliveryFailed !== failed) {
     await tx.apply(changesOf(update(state, { deliveryFailed: failed }), tx.now));

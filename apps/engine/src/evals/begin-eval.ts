@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { DataSource, In, IsNull } from 'typeorm';
-import type { CommandAnswer, CommandBody, Settings } from '#contracts';
-import { refuse, triage, type Trigger } from '#domain';
-import { byId, followersOf, readSettings, TABLES, triggersToTriage } from '#store';
+import { DataSource, In } from 'typeorm';
+import type { CommandAnswer, CommandBody } from '#contracts';
+import { refuse, triage } from '#domain';
+import { byId, followersOf, readSettings, select, TABLES, triggersToTriage } from '#store';
 import type { Handler } from '../transactions/handler.js';
 import { gateContextOf } from '../intake/gate-context.js';
 import { Mandates } from '../tickets/mandates.js';
@@ -27,14 +27,20 @@ export class BeginEval implements Handler<'eval.begin'> {
     { threadId }: CommandBody<'eval.begin'>,
     cause: Cause,
   ): Promise<CommandAnswer<'eval.begin'>> {
-    const settings = await readSettings(this.database.manager);
+    const db = this.database.manager;
+    const [settings, asked, waiting] = await Promise.all([
+      readSettings(db),
+      byId(db, TABLES.thread, threadId),
+      triggersToTriage(db, threadId),
+    ]);
+    // The allowlists may have changed while a Trigger waited through a pause.
     const [withCurrentLists, ended] = await Promise.all([
-      this.checkLists(threadId, settings),
+      this.rechecks.lists(asked, waiting, settings),
       this.mandates.latestEndedOn(threadId, settings),
     ]);
 
     // This is read second, so that a Ticket which is resumed meanwhile is in one of the two.
-    const followers = await followersOf(this.database.manager, threadId, { fully: true });
+    const followers = await followersOf(db, threadId, { fully: true });
     const ids = [
       ended?.ticketId ?? [],
       followers.flatMap(({ id, outcome }) => (outcome ? [] : id)),
@@ -46,42 +52,31 @@ export class BeginEval implements Handler<'eval.begin'> {
       await lockLoads(tx, resuming);
       const states = await tx.lockTickets(ids);
       const state = states.find(({ ticket }) => ticket.id === ended?.ticketId);
-      const triggers = await triggersToTriage(tx.db, threadId);
+      const [triggers, [running = null], gateContext, newEvalId] = await Promise.all([
+        triggersToTriage(tx.db, threadId),
+        select(tx.db, TABLES.eval, 'WHERE thread_id = $1 AND ended_at IS NULL', [threadId]),
+        gateContextOf(tx, thread),
+        tx.nextId('eval_ids'),
+      ]);
       const owned = triggers.filter(({ awaitsEval }) => !awaitsEval).map(({ id }) => id);
 
       const { evalId, changes } = triage(
         {
           threadId,
-          running: await tx.db.findOneBy(TABLES.eval, { threadId, endedAt: IsNull() }),
+          running,
           triggers: triggers.map(withCurrentLists),
           ownerships:
             owned.length > 0 ? await tx.db.findBy(TABLES.ownership, { triggerId: In(owned) }) : [],
-          gateContext: await gateContextOf(tx, thread),
+          gateContext,
           resumable: ended && state?.ticket.outcome ? { state, basis: ended.basis } : null,
           followers: states.filter(({ ticket }) => !ticket.outcome),
           requesters: await loadsOf(tx, [...resuming, ...triggers.map(({ sender }) => sender)]),
-          newEvalId: await tx.nextId('eval_ids'),
+          newEvalId,
         },
         await tx.context(),
       );
       await tx.apply(changes);
       return evalId === null ? refuse('No Trigger is waiting.') : { ok: true, evalId };
     });
-  }
-
-  /**
-   * Checks the allowlists again, since they may have changed while a Trigger waited through a pause.
-   * Returns a function that brings a Trigger up to date.
-   */
-  private async checkLists(
-    threadId: string,
-    settings: Settings,
-  ): Promise<(trigger: Trigger) => Trigger> {
-    const db = this.database.manager;
-    const [thread, triggers] = await Promise.all([
-      byId(db, TABLES.thread, threadId),
-      triggersToTriage(db, threadId),
-    ]);
-    return this.rechecks.lists(thread, triggers, settings);
   }
 }

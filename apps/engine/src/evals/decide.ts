@@ -3,7 +3,15 @@ import { DataSource } from 'typeorm';
 import type { CommandAnswer, CommandBody } from '#contracts';
 import { decide, partsOf, repositoryNamed, requestEval } from '#domain';
 import { Platforms, repositoriesFor } from '#platforms';
-import { byId, followersOf, readSettings, TABLES, triggersById, triggersToTriage } from '#store';
+import {
+  byId,
+  followersOf,
+  readSettings,
+  select,
+  TABLES,
+  triggersById,
+  triggersToTriage,
+} from '#store';
 import type { Handler } from '../transactions/handler.js';
 import { lockNotebook } from '../lessons/notebook.js';
 import { lockPullRequest, readPullRequestMeant } from '../reviews/pull-request-facts.js';
@@ -28,11 +36,12 @@ export class Decide implements Handler<'eval.decide'> {
     cause: Cause,
   ): Promise<CommandAnswer<'eval.decide'>> {
     const db = this.database.manager;
-    const { threadId } = await byId(db, TABLES.eval, evalId);
-    const [asked, settings] = await Promise.all([
-      byId(db, TABLES.thread, threadId),
+    const [[asked], settings] = await Promise.all([
+      select(db, TABLES.thread, 'WHERE id = (SELECT thread_id FROM evals WHERE id = $1)', [evalId]),
       readSettings(db),
     ]);
+    if (!asked) throw new Error(`There is no Eval ${evalId}.`);
+    const threadId = asked.id;
     const ended =
       proposal.action === 'attach' ? await this.mandates.latestEndedOn(threadId, settings) : null;
     const meant = await readPullRequestMeant(this.platforms, { thread: asked, proposal, settings });
@@ -41,7 +50,10 @@ export class Decide implements Handler<'eval.decide'> {
     return this.transactions.run(cause, async (tx) => {
       const pullRequest = await lockPullRequest(tx, asked, meant);
       const thread = await tx.lockThread(threadId);
-      const evaluation = await byId(tx.db, TABLES.eval, evalId);
+      const [evaluation, current] = await Promise.all([
+        byId(tx.db, TABLES.eval, evalId),
+        tx.settings(),
+      ]);
       const batch = await triggersById(tx.db, evaluation.triggerIds);
       const requests = proposal.action === 'accept' ? batch : ended ? [ended.basis.request] : [];
       const gaining = requests.map(({ sender }) => sender);
@@ -52,7 +64,7 @@ export class Decide implements Handler<'eval.decide'> {
           ? await lockNamed(tx, proposal.ticketId, { withLinked })
           : { named: null, linked: [] };
       const parts = proposal.action === 'accept' ? partsOf(proposal, thread) : [];
-      const ticketIds = await tx.nextIds('ticket_ids', parts.length);
+      const [ticketIds, requesters] = await Promise.all([tx.nextIds('ticket_ids', parts.length), loadsOf(tx, gaining)]);
       const notebook =
         proposal.action === 'remember'
           ? await lockNotebook(tx, repositoryNamed(thread, proposal), proposal.lessons)
@@ -68,8 +80,8 @@ export class Decide implements Handler<'eval.decide'> {
             : null,
         threadHasTicket:
           evaluation.strength === 'inferred' && (await followersOf(tx.db, threadId)).length > 0,
-        repositories: repositoriesFor(await tx.settings(), thread),
-        requesters: await loadsOf(tx, gaining),
+        repositories: repositoriesFor(current, thread),
+        requesters,
         pullRequest,
         newTicketId: ticketIds[0] ?? null,
         spanning: { permits, ticketIds },
@@ -81,9 +93,12 @@ export class Decide implements Handler<'eval.decide'> {
 
       const { changes, ...answer } = decided;
       await tx.apply(changes);
-      if (answer.ticketId !== null) await supersedeObservedIn(tx, threadId);
+      const [arrived] = await Promise.all([
+        triggersToTriage(tx.db, threadId),
+        answer.ticketId !== null && supersedeObservedIn(tx, threadId),
+      ]);
       // A retried Eval keeps its old batch, so Triggers that arrived meanwhile may need a new Eval.
-      if (answer.undecided.length === 0 && (await triggersToTriage(tx.db, threadId)).length > 0)
+      if (answer.undecided.length === 0 && arrived.length > 0)
         await tx.apply([requestEval(threadId)]);
       return answer;
     });

@@ -14,6 +14,7 @@ export async function loadsOf(tx: Transaction, senders: Sender[]): Promise<Reque
 
 /** The admin API has no limit: all its callers share one identity, and any of them could lift it. */
 async function limited(tx: Transaction, senders: Sender[]): Promise<string[]> {
-  if ((await tx.settings()).execution.perPerson.openTickets === null) return [];
+  if (senders.length === 0 || (await tx.settings()).execution.perPerson.openTickets === null)
+    return [];
   return [...new Set(senders.map(({ id }) => id))].filter((id) => id !== OPERATOR.id);
 }

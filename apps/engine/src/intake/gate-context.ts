@@ -5,12 +5,13 @@ import { askedByRouter, followersOf, unfinishedRun } from '#store';
 import type { Transaction } from '../transactions/transaction.js';
 
 export async function gateContextOf(tx: Transaction, thread: Thread): Promise<GateContext> {
-  return {
-    ...newGateContext(await tx.settings(), thread),
-    tickets: await followersOf(tx.db, thread.id, { fully: true }),
-    asked: await askedByRouter(tx.db, thread.id),
-    skip: thread.kind === 'schedule' ? await whySkipped(tx, thread) : null,
-  };
+  const [settings, tickets, asked, skip] = await Promise.all([
+    tx.settings(),
+    followersOf(tx.db, thread.id, { fully: true }),
+    askedByRouter(tx.db, thread.id),
+    thread.kind === 'schedule' ? whySkipped(tx, thread) : null,
+  ]);
+  return { ...newGateContext(settings, thread), tickets, asked, skip };
 }
 
 async function whySkipped(tx: Transaction, thread: Thread): Promise<Explained | null> {

@@ -54,24 +54,29 @@ export class SimpleEvents {
 async function settleAll(tx: Transaction, candidates: Candidate[]): Promise<boolean[]> {
   // The events are locked first, so that a duplicate job that fails meanwhile leaves no placeholder
   // behind.
-  await rows(tx.db, `SELECT FROM events WHERE id = ANY ($1) ORDER BY id FOR NO KEY UPDATE`, [
-    candidates.map(({ event }) => event.id),
+  const [, threads] = await Promise.all([
+    rows(tx.db, `SELECT FROM events WHERE id = ANY ($1) ORDER BY id FOR NO KEY UPDATE`, [
+      candidates.map(({ event }) => event.id),
+    ]),
+    tx.ensureThreads(candidates.map(({ thread }) => thread)),
   ]);
-  const threads = await tx.ensureThreads(candidates.map(({ thread }) => thread));
-  const involved = await rows<{ id: string }>(
-    tx.db,
-    `SELECT id FROM unnest($1::text[]) seen (id)
-     WHERE (SELECT true FROM subscriptions WHERE thread_id = seen.id LIMIT 1)
-        OR (SELECT true FROM evals WHERE thread_id = seen.id LIMIT 1)`,
-    [[...threads.keys()]],
-  );
+  const [involved, stored, settings, context] = await Promise.all([
+    rows<{ id: string }>(
+      tx.db,
+      `SELECT id FROM unnest($1::text[]) seen (id)
+       WHERE (SELECT true FROM subscriptions WHERE thread_id = seen.id LIMIT 1)
+          OR (SELECT true FROM evals WHERE thread_id = seen.id LIMIT 1)`,
+      [[...threads.keys()]],
+    ),
+    triggersById(
+      tx.db,
+      candidates.flatMap(({ ids }) => ids),
+    ),
+    tx.settings(),
+    tx.context(),
+  ]);
   for (const { id } of involved) threads.delete(id);
-  const stored = await triggersById(
-    tx.db,
-    candidates.flatMap(({ ids }) => ids),
-  );
   const known = new Set(stored.map(({ id }) => id));
-  const [settings, context] = [await tx.settings(), await tx.context()];
 
   const changes: Change[] = [];
   const taken = candidates.map(({ thread: seen, triggers, listened, ids }) => {
@@ -88,10 +93,7 @@ async function settleAll(tx: Transaction, candidates: Candidate[]): Promise<bool
     );
     return true;
   });
-  await tx.apply(changes);
-  await settleEvents(
-    tx.db,
-    candidates.flatMap(({ event }, index) => (taken[index] ? event.id : [])),
-  );
+  const settled = candidates.flatMap(({ event }, index) => (taken[index] ? event.id : []));
+  await Promise.all([tx.apply(changes), settleEvents(tx.db, settled)]);
   return taken;
 }

@@ -25,15 +25,18 @@ export async function applySnapshot(
 ): Promise<void> {
   const before = await tx.ensureThread(seen);
   const thread = updateThread(before, seen);
-  const fresh = await notYetRouted(tx, all);
+  const shortName = openedBy && claimedShortName(thread);
+  const [fresh, concerned] = await Promise.all([
+    notYetRouted(tx, all),
+    ticketsConcerned(tx.db, thread.id, shortName),
+  ]);
   const request =
     openedBy === 'listed' &&
     repositorySettings(await tx.settings(), thread.repository).reviewNewPullRequests &&
     automaticRequest({ before, thread }, fresh, tx.now);
   const triggers = request ? [...fresh, ...(await notYetRouted(tx, [request]))] : fresh;
 
-  const shortName = openedBy && claimedShortName(thread);
-  const tickets = await tx.lockTickets(await ticketsConcerned(tx.db, thread.id, shortName));
+  const tickets = await tx.lockTickets(concerned);
 
   const mayBind = openedBy && tickets.some(({ ticket }) => ticket.shortName === shortName);
   const received = mayBind

@@ -65,13 +65,16 @@ export class Grants implements BeforeApplicationShutdown {
     // Only this transaction takes slots. Others may free some meanwhile, so it can never grant too
     // many.
     await lockSlots(tx);
-    const replicas = await liveReplicas(tx.db);
-    const { execution } = await tx.settings();
+    const [replicas, { execution }, pause] = await Promise.all([
+      liveReplicas(tx.db),
+      tx.settings(),
+      currentPause(tx.db),
+    ]);
     const limit = replicas.reduce((sum, { slots }) => sum + slots, 1 + progress.skipped.length);
     const waiters = (await firstWaiters(tx.db, execution, limit)).filter(
       ({ id }) => !progress.skipped.includes(id),
     );
-    if (waiters.length === 0 || (await currentPause(tx.db))) return [];
+    if (waiters.length === 0 || pause) return [];
 
     // Tickets are always locked in the order of their ids.
     const grants = planGrants(replicas, waiters, execution.maxSlots).toSorted(

@@ -76,7 +76,8 @@ const WRITE_ORDER = Object.keys({
 
 /**
  * Wraps one database transaction. Take locks in this order: event, Thread, requesters, Tickets
- * by id, a repository's lessons, Effects.
+ * by id, a repository's lessons, Effects. Statements that are started together are sent at once,
+ * and run in that order.
  */
 export class Transaction {
   readonly committed: Committed = {
@@ -137,18 +138,18 @@ export class Transaction {
 
   async ensureThreads(threads: Thread[]): Promise<Map<string, Thread>> {
     const sorted = threads.toSorted((one, other) => (one.id < other.id ? -1 : 1));
-    await put(this.db, TABLES.thread, sorted, 'keep');
-    return this.lockThreads(threads.map(({ id }) => id));
+    const [, locked] = await Promise.all([
+      put(this.db, TABLES.thread, sorted, 'keep'),
+      this.lockThreads(threads.map(({ id }) => id)),
+    ]);
+    return locked;
   }
 
   async lockTickets(ids: number[]): Promise<TicketState[]> {
     if (ids.length === 0) return [];
-    const states: TicketState[] = [];
-    for (const ticket of await select(this.db, TABLES.ticket, LOCKING, [ids])) {
-      this.locked.set(ticket.id, ticket);
-      states.push(await readTicketState(this.db, ticket));
-    }
-    return states;
+    const tickets = await select(this.db, TABLES.ticket, LOCKING, [ids]);
+    for (const ticket of tickets) this.locked.set(ticket.id, ticket);
+    return Promise.all(tickets.map((ticket) => readTicketState(this.db, ticket)));
   }
 
   async lockTicket(id: number): Promise<TicketState | null> {
@@ -179,22 +180,23 @@ export class Transaction {
     for (const change of changes) {
       if ('row' in change) unwritten.push(change);
       if (change.type !== 'unsubscribe') continue;
-      await this.write(unwritten.splice(0));
+      await Promise.all(this.write(unwritten.splice(0)));
       const { ticketId, threadId } = change;
       await this.db.delete(TABLES.subscription, { ticketId, threadId });
     }
-    await this.write(unwritten);
+    await Promise.all([
+      ...this.write(unwritten),
+      ...changes.flatMap((one) => this.writeOther(one) ?? []),
+    ]);
+  }
 
-    for (const change of changes) {
-      if (change.type === 'effect') {
-        await putEffect(this.db, change.effect);
-        this.committed.groups.push(change.effect);
-      } else if (change.type === 'cancel-effects') {
-        await cancelEffects(this.db, change);
-      } else if (change.type === 'audit') {
-        await writeAudit(this.db, change.actor, change.action, change.subjects);
-      }
-    }
+  private writeOther(change: Change): Promise<void> | null {
+    if (change.type === 'cancel-effects') return cancelEffects(this.db, change);
+    if (change.type === 'audit')
+      return writeAudit(this.db, change.actor, change.action, change.subjects);
+    if (change.type !== 'effect') return null;
+    this.committed.groups.push(change.effect);
+    return putEffect(this.db, change.effect);
   }
 
   private async lockThreads(ids: string[]): Promise<Map<string, Thread>> {
@@ -203,15 +205,15 @@ export class Transaction {
     return new Map(threads.map((thread) => [thread.id, thread]));
   }
 
-  private async write(changes: RowChange[]): Promise<void> {
+  private write(changes: RowChange[]): Promise<void>[] {
     const byType = Map.groupBy(
       changes.filter((change) => this.note(change)),
       ({ type }) => type,
     );
-    for (const type of WRITE_ORDER) {
+    return WRITE_ORDER.flatMap((type) => {
       const rows = byType.get(type)?.map(({ row }) => row);
-      if (rows) await put(this.db, TABLES[type] as EntitySchema<unknown>, rows, 'replace');
-    }
+      return rows ? put(this.db, TABLES[type] as EntitySchema<unknown>, rows, 'replace') : [];
+    });
   }
 
   /**

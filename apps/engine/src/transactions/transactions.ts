@@ -79,11 +79,13 @@ export class Transactions {
     if (stored) return { answer: stored.value, committed: tx.committed };
 
     const answer = await work(tx);
-    if (key !== undefined)
-      await rows(db, `UPDATE commands SET answer = $2 WHERE key = $1`, [key, { value: answer }]);
     const subjects = [...tx.committed.subjects];
     const details = call && { role: call.role, edits: this.secrets.redact(tx.committed.edits) };
-    if (subjects.length > 0) await writeAudit(db, actor, action, subjects, details);
+    await Promise.all([
+      key !== undefined &&
+        rows(db, `UPDATE commands SET answer = $2 WHERE key = $1`, [key, { value: answer }]),
+      subjects.length > 0 && writeAudit(db, actor, action, subjects, details),
+    ]);
     return { answer, committed: tx.committed };
   }
 }

@@ -64,8 +64,10 @@ export class Executors {
     let work: Promise<TurnEnd>;
     try {
       const working = AbortSignal.any([run.signal, run.paused.signal]);
-      await this.abortIfHardPaused(run);
-      const settings = await readSettings(this.database.manager);
+      const [settings] = await Promise.all([
+        readSettings(this.database.manager),
+        this.abortIfHardPaused(run),
+      ]);
       if ((await this.lease.checkDisks(settings)).isShort)
         return { holdUntil: this.supervise(run, Promise.resolve({ how: 'no-space' })) };
       run.paths = this.sandboxViews.pathsOf(run.ticket.shortName, settings);

@@ -55,10 +55,11 @@ export class RouterRuns {
     work: (routerRun: RouterRun) => Promise<void>,
   ): Promise<Done | Later> {
     const db = this.database.manager;
-    const { id, meter, ...setting } = await this.prepare(run.effect.payload.threadId);
-    if (!(await takeSession(db, id, run.claim))) return SESSION_BUSY;
+    const [{ id, meter, ...setting }, team] = await Promise.all([this.prepare(run.effect.payload.threadId), readTeamPrompts(db)]);
+    const named = { ...setting.settings.evaluation.model, name: setting.model.name };
+    if (!(await takeSession(db, id, run.claim, named))) return SESSION_BUSY;
     const session = await this.sessions.load(id, setting.model, { claim: run.claim }, meter);
-    const instructions = async (): Promise<string> => routerInstructions(await readTeamPrompts(db));
+    const instructions = routerInstructions(team);
     await this.run({ ...setting, session }, { instructions, signal: run.signal }, work);
     return {};
   }
@@ -73,7 +74,7 @@ export class RouterRuns {
     const session = this.sessions.inMemory(id, setting.model, meter);
     await this.run(
       { ...setting, session },
-      { instructions: () => Promise.resolve(instructions), signal },
+      { instructions, signal },
       work,
     );
   }
@@ -90,16 +91,16 @@ export class RouterRuns {
     // A wrong setting is not the request's fault, so the request waits until the setting is
     // corrected.
     const model = await this.sessions
-      .routerModelOf(id, settings.evaluation.model)
+      .connect(settings.evaluation.model)
       .catch((error: unknown) => {
         throw error instanceof ModelSetupError ? new Outage(error.message) : error;
       });
-    return { id, settings, thread, model, meter: this.budgets.forRouter(thread.repository) };
+    return { id, settings, thread, model, meter: this.budgets.forRouter(thread.repository, settings) };
   }
 
   private async run(
     { session, thread, settings, model }: Omit<RouterRun, 'runTurn'>,
-    task: { instructions: () => Promise<string>; signal: AbortSignal },
+    task: { instructions: string; signal: AbortSignal },
     work: (routerRun: RouterRun) => Promise<void>,
   ): Promise<void> {
     using limit = new TimeLimit(this.database.manager, settings.evaluation.timeoutSeconds);
@@ -115,7 +116,7 @@ export class RouterRuns {
     const runTurn = async (given: Tool[]): Promise<boolean> => {
       const tools = given.map((one) => outages.watch(one));
       try {
-        const instructions = await task.instructions();
+        const { instructions } = task;
         return (await session.turn({ instructions, tools, beforeStep, signal })).concluded;
       } catch (error) {
         if (error instanceof ModelError && (error.kind === 'missing' || error.details.retryAfterMs))

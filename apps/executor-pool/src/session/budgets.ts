@@ -3,7 +3,14 @@ import { Injectable } from '@nestjs/common';
 import { Counter, Registry } from 'prom-client';
 import { DataSource } from 'typeorm';
 import { Outage, type Settings } from '#contracts';
-import { exhaustedMeasure, ticketBudget, WARNING_SHARE, type Measure, type Ticket } from '#domain';
+import {
+  exhaustedMeasure,
+  ticketBudget,
+  WARNING_SHARE,
+  type Measure,
+  type Spend,
+  type Ticket,
+} from '#domain';
 import { Logger } from '#service';
 import {
   PERIODS,
@@ -12,6 +19,7 @@ import {
   recordCall,
   ticketSpend,
   type ModelCall,
+  type Period,
 } from '#store';
 import type { Meter } from './session.js';
 
@@ -47,14 +55,14 @@ export class Budgets {
    * The Router holds no slot, so it does not wait for a budget. It fails as in an outage, and is
    * tried again.
    */
-  forRouter(repository: string): Meter {
+  forRouter(repository: string, { execution: { budgets: limits } }: Settings): Meter {
     return {
       admit: async () => {
-        const hold = await this.hold(await this.limits());
+        const hold = holdOn(await periodSpend(this.database.manager), limits);
         if (hold) throw new Outage(hold);
       },
       record: (model, usage) =>
-        this.record({ caller: 'router', repository, ticketId: null, model, ...usage }),
+        this.record({ caller: 'router', repository, ticketId: null, model, ...usage }, limits),
     };
   }
 
@@ -62,19 +70,29 @@ export class Budgets {
     { id, repository, allowances, mandate }: Ticket,
     caller: 'executor' | 'subagent',
   ): Meter {
+    const db = this.database.manager;
+    let admittedUnder: Limits | undefined;
     return {
       admit: async (model, signal) => {
-        let limits = await this.limits();
-        const measure = exhaustedMeasure(
-          await ticketSpend(this.database.manager, id),
-          ticketBudget(limits, model, mandate.schedule?.budget),
-          allowances,
-        );
-        if (measure) throw new OverBudget(measure);
-        for (; await this.hold(limits); limits = await this.limits())
+        for (;;) {
+          const [limits, own, all] = await Promise.all([
+            this.limits(),
+            ticketSpend(db, id),
+            periodSpend(db),
+          ]);
+          const budget = ticketBudget(limits, model, mandate.schedule?.budget);
+          const measure = exhaustedMeasure(own, budget, allowances);
+          if (measure) throw new OverBudget(measure);
+          admittedUnder = limits;
+          if (!holdOn(all, limits)) return;
           await sleep(HELD_POLL_MS, null, { signal });
+        }
       },
-      record: (model, usage) => this.record({ caller, repository, ticketId: id, model, ...usage }),
+      record: async (model, usage) =>
+        this.record(
+          { caller, repository, ticketId: id, model, ...usage },
+          admittedUnder ?? (await this.limits()),
+        ),
     };
   }
 
@@ -82,19 +100,10 @@ export class Budgets {
     return (await readSettings(this.database.manager)).execution.budgets;
   }
 
-  private async hold(limits: Limits): Promise<string | null> {
-    const spend = await periodSpend(this.database.manager);
-    const period = PERIODS.find((one) => exhaustedMeasure(spend[one], limits[one]));
-    return period ? `The ${period} budget is spent.` : null;
-  }
-
-  private async record(call: ModelCall): Promise<void> {
+  private async record(call: ModelCall, limits: Limits): Promise<void> {
     for (const type of ['input', 'cached', 'output'] as const)
       this.tokens.inc({ caller: call.caller, model: call.model, type }, call[`${type}Tokens`]);
-    const [spend, limits] = await Promise.all([
-      recordCall(this.database.manager, call),
-      this.limits(),
-    ]);
+    const spend = await recordCall(this.database.manager, call);
     for (const period of PERIODS) {
       const { tokens, cost, steps } = spend[period];
       const before = {
@@ -107,4 +116,9 @@ export class Budgets {
         this.log.warn({ period, measure }, 'A budget is nearly spent');
     }
   }
+}
+
+function holdOn(spend: Record<Period, Spend>, limits: Limits): string | null {
+  const period = PERIODS.find((one) => exhaustedMeasure(spend[one], limits[one]));
+  return period ? `The ${period} budget is spent.` : null;
 }

@@ -66,17 +66,10 @@ export class Sessions implements OnApplicationBootstrap {
     return model;
   }
 
-  /** A Router's Session always uses the model in the current settings. */
-  async routerModelOf(id: string, settings: ModelSettings): Promise<Model> {
-    const model = await this.connect(settings);
-    await openSession(this.database.manager, id, { ...settings, name: model.name });
-    return model;
-  }
-
   /**
    * Each model is connected once, so it remembers the parameter changes that its server asked for.
    */
-  private async connect(settings: ModelSettings): Promise<Model> {
+  async connect(settings: ModelSettings): Promise<Model> {
     const key = JSON.stringify(settings);
     const known = this.models.get(key);
     if (known) return known;

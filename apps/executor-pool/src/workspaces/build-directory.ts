@@ -119,10 +119,12 @@ async function checkOut(plan: BuildPlan): Promise<BuildResult> {
   let since: string | null = null;
   const switchTo = async (ref: string): Promise<CommitFiles> => {
     const commit = await checkout.switchTo(ref, signal);
-    for (const path of await checkOutSubmodules(directory, submodules, signal, { since }))
-      skipped.add(path);
+    const files = await origins.filesAt(repository, commit);
+    if (files.has('.gitmodules'))
+      for (const path of await checkOutSubmodules(directory, submodules, signal, { since }))
+        skipped.add(path);
     since = commit;
-    return origins.filesAt(repository, commit);
+    return files;
   };
   const noteOn = (more = ''): string =>
     [

@@ -29,14 +29,17 @@ export interface DirectoryHistory {
   missing: string[];
 }
 
+/** There is no more to find if HEAD is the base, and no other commit is asked about. */
 const SCRIPT = `[ -e .git ] || exit 0
   base=$1 tip=$2 branch=$3 own=$4 patches=$5; shift 5
-  git cat-file --batch-check='%(objectname)'
+  found=$(git cat-file --batch-check='%(objectname)'); printf '%s\\n' "$found"
   echo :; git symbolic-ref --quiet HEAD || true
+  case "$#:$found" in "0:$base"*) exit 0 ;; esac
   git cat-file -e "$base" 2>/dev/null || exit 0
   echo :; ! git merge-base --is-ancestor "$tip" HEAD 2>/dev/null || echo yes
   echo :; git rev-list --ignore-missing --topo-order --parents HEAD "$@" --not "$base" --
   echo :; git rev-list --ignore-missing HEAD --not "$base" --exclude="origin/$branch" --exclude="origin/$own" ${FETCHED} --
+  [ "$patches" != 0 ] || exit 0
   echo :; git rev-list --ignore-missing --no-merges -n "$patches" HEAD "$@" --not "$base" -- |
     git diff-tree --stdin --root --patch --full-index | git patch-id --stable`;
 
