@@ -61,8 +61,9 @@ async function populate(rig) {
 /** Counts over four of the slowest intervals, with one hourly check of each repository's access. */
 async function requestsPerHour(rig, intervalSeconds) {
   const { github, cluster } = rig;
-  const resting = `SELECT FROM polls WHERE interval_seconds = ${intervalSeconds}`;
+  const resting = `SELECT FROM polls WHERE interval_seconds = ${intervalSeconds} AND cursors ? 'part items' AND NOT unsettled`;
   const isResting = async () => {
+    await rig.settled();
     await cluster.sql(`UPDATE tickets SET updated_at = now() - interval '1 day'`);
     return (await cluster.sql(resting)).length === REPOSITORIES;
   };

@@ -190,7 +190,7 @@ export class Transaction {
     ]);
   }
 
-  private writeOther(change: Change): Promise<void> | null {
+  private writeOther(change: Change): Promise<unknown> | null {
     if (change.type === 'cancel-effects') return cancelEffects(this.db, change);
     if (change.type === 'audit')
       return writeAudit(this.db, change.actor, change.action, change.subjects);

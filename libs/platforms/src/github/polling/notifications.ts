@@ -28,6 +28,8 @@ export async function pollNotifications(api: GitHubApi, round: Round): Promise<v
   const wait = (ms: number): void => {
     cursors.notBefore = new Date(Date.now() + ms).toISOString();
   };
+  // Rounds overlap, so the newest notifications are listed again and again.
+  const [readBefore, read] = [(cursors.read ?? '').split('\n'), new Set<string>()];
   await follow(round, {
     name: 'notifications',
     async *listing(from) {
@@ -52,13 +54,16 @@ export async function pollNotifications(api: GitHubApi, round: Round): Promise<v
       const { repository, subject, updated_at: at } = notified;
       const number = shapes.numberInUrl.safeParse(subject.url).data;
       if (!number || !['Issue', 'PullRequest'].includes(subject.type)) return true;
-      return round.read(
-        `${repository.full_name}#${number} at ${at}`,
-        () => readMentions(api, round, { repository, number, from }),
-        TIMEOUT_MS,
-      );
+      const item = `${repository.full_name}#${number} at ${at}`;
+      const readOnce = async (): Promise<void> => {
+        if (!readBefore.includes(item))
+          await readMentions(api, round, { repository, number, from });
+        read.add(item);
+      };
+      return round.read(item, readOnce, TIMEOUT_MS);
     },
   });
+  cursors.read = [...read].join('\n');
 }
 
 export function notificationsAreDue({ notBefore = '' }: Round['cursors']): boolean {
