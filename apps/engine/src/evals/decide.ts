@@ -64,7 +64,10 @@ export class Decide implements Handler<'eval.decide'> {
           ? await lockNamed(tx, proposal.ticketId, { withLinked })
           : { named: null, linked: [] };
       const parts = proposal.action === 'accept' ? partsOf(proposal, thread) : [];
-      const [ticketIds, requesters] = await Promise.all([tx.nextIds('ticket_ids', parts.length), loadsOf(tx, gaining)]);
+      const [ticketIds, requesters] = await Promise.all([
+        tx.nextIds('ticket_ids', parts.length),
+        loadsOf(tx, gaining),
+      ]);
       const notebook =
         proposal.action === 'remember'
           ? await lockNotebook(tx, repositoryNamed(thread, proposal), proposal.lessons)

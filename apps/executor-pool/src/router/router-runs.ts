@@ -55,7 +55,10 @@ export class RouterRuns {
     work: (routerRun: RouterRun) => Promise<void>,
   ): Promise<Done | Later> {
     const db = this.database.manager;
-    const [{ id, meter, ...setting }, team] = await Promise.all([this.prepare(run.effect.payload.threadId), readTeamPrompts(db)]);
+    const [{ id, meter, ...setting }, team] = await Promise.all([
+      this.prepare(run.effect.payload.threadId),
+      readTeamPrompts(db),
+    ]);
     const named = { ...setting.settings.evaluation.model, name: setting.model.name };
     if (!(await takeSession(db, id, run.claim, named))) return SESSION_BUSY;
     const session = await this.sessions.load(id, setting.model, { claim: run.claim }, meter);
@@ -72,11 +75,7 @@ export class RouterRuns {
   ): Promise<void> {
     const { id, meter, ...setting } = await this.prepare(effect.payload.threadId);
     const session = this.sessions.inMemory(id, setting.model, meter);
-    await this.run(
-      { ...setting, session },
-      { instructions, signal },
-      work,
-    );
+    await this.run({ ...setting, session }, { instructions, signal }, work);
   }
 
   private async prepare(
@@ -90,12 +89,16 @@ export class RouterRuns {
     ]);
     // A wrong setting is not the request's fault, so the request waits until the setting is
     // corrected.
-    const model = await this.sessions
-      .connect(settings.evaluation.model)
-      .catch((error: unknown) => {
-        throw error instanceof ModelSetupError ? new Outage(error.message) : error;
-      });
-    return { id, settings, thread, model, meter: this.budgets.forRouter(thread.repository, settings) };
+    const model = await this.sessions.connect(settings.evaluation.model).catch((error: unknown) => {
+      throw error instanceof ModelSetupError ? new Outage(error.message) : error;
+    });
+    return {
+      id,
+      settings,
+      thread,
+      model,
+      meter: this.budgets.forRouter(thread.repository, settings),
+    };
   }
 
   private async run(
