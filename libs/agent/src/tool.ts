@@ -53,6 +53,17 @@ export function tool<Parameters extends z.ZodObject>({
   };
 }
 
+const schemas = new WeakMap<z.ZodObject, object>();
+
+/** Returns the JSON Schema that a model is shown. Making one takes long enough to be done only once. */
+export function schemaOf({ parameters }: Pick<Tool, 'parameters'>): object {
+  const known = schemas.get(parameters);
+  if (known) return known;
+  const { $schema: _dialect, ...schema } = z.toJSONSchema(parameters, { io: 'input' });
+  schemas.set(parameters, schema);
+  return schema;
+}
+
 /** A model that is not told would take it that the argument had its effect. */
 function noteOnUnknown({ shape }: z.ZodObject, input: unknown): string {
   const unknown = Object.keys(Object(input) as object).filter(

@@ -4,11 +4,10 @@ import {
   createAssistantMessageEventStream,
   type AssistantMessage,
 } from '@earendil-works/pi-ai';
-import { z } from 'zod';
 import { abridge, type HistoryEntry } from '#contracts';
 import { fromReply, fromResult, toMessage } from './messages.js';
 import type { Model } from './model.js';
-import type { FullResult, Tool } from './tool.js';
+import { schemaOf, type FullResult, type Tool } from './tool.js';
 
 export interface Turn {
   model: Model;
@@ -134,9 +133,7 @@ export async function runTurn({
 }
 
 function declare({ name, description, parameters }: Tool): Omit<AgentTool, 'execute'> {
-  const schema = z.toJSONSchema(parameters, { io: 'input' });
-  delete schema.$schema;
-  return { name, label: name, description, parameters: { ...schema } };
+  return { name, label: name, description, parameters: schemaOf({ parameters }) };
 }
 
 function succeeded({ stopReason }: AssistantMessage): boolean {

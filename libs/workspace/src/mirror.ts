@@ -258,7 +258,7 @@ export class Mirror {
     return Number(size) <= 2 ** 20 ? this.git(['show', '--no-textconv', name], { signal }) : null;
   }
 
-  private get exists(): boolean {
+  get exists(): boolean {
     return existsSync(join(this.path, 'HEAD'));
   }
 

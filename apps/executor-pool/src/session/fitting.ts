@@ -1,5 +1,4 @@
-import { z } from 'zod';
-import type { Model, Tool } from '#agent';
+import { schemaOf, type Model, type Tool } from '#agent';
 import type { HistoryEntry, NumberedEntry } from '#contracts';
 import { allocateSpace } from '#domain';
 import { abridgeBlock, abridgeEntries, BYTES_PER_TOKEN, type Pager } from './abridging.js';
@@ -33,7 +32,7 @@ export function contextSpace(model: Limits, instructions: string, tools: Tool[])
   const declared = tools.map(({ name, description, parameters }) => [
     name,
     description,
-    z.toJSONSchema(parameters, { io: 'input' }),
+    schemaOf({ parameters }),
   ]);
   const taken = sizeOf(instructions + JSON.stringify(declared)) * PROSE;
   return {

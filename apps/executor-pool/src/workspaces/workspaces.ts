@@ -129,18 +129,22 @@ export class Workspaces {
       ? branch.read(options, signal)
       : branch.compare(snapshot, options, signal));
 
-    const known = this.cache.get(id);
+    const known = this.cache.get(id)?.guidance;
     const { base } = branch.target;
     const baseCommit = snapshot.remote.branches.get(base);
-    if (!prepared.isNew && known?.guidance.commit !== baseCommit)
-      await this.origins.ensureAt(repository, { branch: base, commit: baseCommit }, signal);
     const query = { origins: this.origins, forge: access.forge, repository, base };
-    const guidance = await readGuidance(query, known?.guidance).catch(async (error: unknown) => {
-      if (!(error instanceof GitError)) throw error;
-      // The mirror may have been removed since the last turn.
-      await this.origins.update(repository, signal);
-      return readGuidance(query, known?.guidance);
-    });
+    const reread = async (): Promise<Guidance> => {
+      if (!prepared.isNew)
+        await this.origins.ensureAt(repository, { branch: base, commit: baseCommit }, signal);
+      return readGuidance(query, known).catch(async (error: unknown) => {
+        if (!(error instanceof GitError)) throw error;
+        // The mirror may have been removed since the last turn.
+        await this.origins.update(repository, signal);
+        return readGuidance(query, known);
+      });
+    };
+    const isCurrent = known && known.commit === baseCommit && access.mirror.exists;
+    const guidance = isCurrent ? known : await reread();
     this.cache.set(id, { guidance, defaultBranch, committer, epoch });
     return workspaceAt(parts, { guidance, prepared, remoteUnread: false });
   }
