@@ -108,6 +108,6 @@ it('has doctor name each missing scope, and whatever else would keep the bot sil
   const [, missing] = await examine([], {});
   expect(missing).toMatch(/^Failed/);
   expect(missing.match(/^[\w:.]+(?=, for)/gm)).toEqual(all);
-  const manual = readFileSync('docs/feishu.md', 'utf8');
+  const manual = readFileSync('docs/reference/platforms.md', 'utf8');
   expect(all.filter((scope) => !manual.includes(scope))).toEqual([]);
 });
