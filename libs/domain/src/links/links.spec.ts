@@ -1,7 +1,15 @@
 import { expect, it } from 'vitest';
 import { MemoryEngine, WORK } from '../engine.fixtures.js';
-import { linksSection, proofSection, say, withLinksSection, withProofSection } from '../index.js';
-import { ISSUE, NOW } from '../ticket.fixtures.js';
+import {
+  applyReport,
+  deliver,
+  linksSection,
+  proofSection,
+  say,
+  withLinksSection,
+  withProofSection,
+} from '../index.js';
+import { incomingTrigger, ISSUE, NOW } from '../ticket.fixtures.js';
 
 const CHAT = { ...ISSUE, id: 'chat', kind: 'chat', number: 0 };
 const part = (repository) => ({ repository, title: 'Follow', scope: `Follow in ${repository}.` });
@@ -119,6 +127,41 @@ it.each([
   const evaluation = { ...engine.get('eval', 1), triggerIds: [id], decisions: [], outcome: null };
   engine.decide({ action: 'stop', ticketId: 1, withLinked: true }, ISSUE.id, evaluation);
   expect(engine.all('ticket').map(({ outcome }) => outcome)).toEqual(outcomes);
+});
+
+const HOSTS = { hosts: ['files.example.com'], question: { text: 'For fixtures.', choices: [] } };
+const WAITING = { status: 'waiting', summary: 'Waiting.', question: null, unpushedCommits: 0 };
+
+function bothReport(engine, fields) {
+  for (const id of [1, 2])
+    engine.rule(id, (state, context) => applyReport(state, { ...WAITING, ...fields }, context));
+}
+
+it('lets only the requester open hosts, from an issue, for the part in another repository', () => {
+  const { engine } = asks({ thread: ISSUE });
+  bothReport(engine, HOSTS);
+  const openedBy = (from) => {
+    engine.hears(from, { text: 'Yes', occurredAt: engine.context.now });
+    return engine.all('ticket').map(({ openedHosts }) => openedHosts.length);
+  };
+  expect(openedBy('reviewer')).toEqual([1, 0]);
+  expect(openedBy('maintainer')).toEqual([1, 1]);
+});
+
+it.each([
+  ['plan', { plan: 'Follow `demo/shop`.' }, ({ plan }) => plan.approval !== null],
+  ['hosts', HOSTS, ({ openedHosts }) => openedHosts.length > 0],
+])("takes a click on one part's %s as a yes to that part alone", (_what, fields, isAllowed) => {
+  const { engine } = asks();
+  bothReport(engine, fields);
+  const allowedBy = (text) =>
+    [1, 2].map((id) => {
+      const state = { ...engine.state(id), planPostings: [{ threadId: CHAT.id, postedAt: NOW }] };
+      const yes = incomingTrigger({ threadId: CHAT.id, text, occurredAt: engine.context.now });
+      return isAllowed(deliver(state, yes, engine.context).ticket);
+    });
+  expect(allowedBy(`Yes\n\n${engine.said().at(-1).replace(/^/gm, '> ')}`)).toEqual([false, true]);
+  expect(allowedBy('Yes')).toEqual([true, true]);
 });
 
 it('keeps one section of links, between the proof and the text', () => {

@@ -1,10 +1,10 @@
 import { schedule } from '../effects/effect.js';
+import { headingIn } from '../links/heading.js';
 import { record, update } from '../tickets/state.js';
 import type { Change } from '../types/change.js';
 import type { Message, SendResult } from '../types/message.js';
 import type { OutgoingReview } from '../types/review.js';
 import type { TicketState } from '../types/ticket-state.js';
-import { inlineCode } from './markdown.js';
 
 export interface MessageDraft extends Pick<Message, 'kind' | 'text'> {
   to: Pick<Message, 'threadId' | 'replyTo'>;
@@ -46,17 +46,13 @@ export function nextMessageId({ ticket }: TicketState): string {
   return `ticket-${ticket.id}.${ticket.messageCount + 1}`;
 }
 
-/**
- * Linked Tickets share the request's Thread. Their messages there say which repository they are
- * about, and keep one order, so that none comes before the one acknowledgement.
- */
+/** In the Thread that linked Tickets share, their messages keep one order, behind the one acknowledgement. */
 export function say(state: TicketState, draft: MessageDraft, now: Date): TicketState {
-  const { id: ticketId, repository, threadId, mandate } = state.ticket;
-  const linked = draft.to.threadId === threadId ? (mandate.linked ?? []) : [];
+  const { id: ticketId, mandate } = state.ticket;
+  const heading = headingIn(draft.to.threadId, state.ticket);
+  const linked = heading ? (mandate.linked ?? []) : [];
   const text =
-    linked.length > 0 && draft.kind !== 'acknowledgement'
-      ? `${inlineCode(repository)}\n\n${draft.text}`
-      : draft.text;
+    heading && draft.kind !== 'acknowledgement' ? `${heading}\n\n${draft.text}` : draft.text;
   const messageCount = state.ticket.messageCount + 1;
   const changes = compose(
     { ...draft, text, id: nextMessageId(state), ticketId },

@@ -1,6 +1,7 @@
 // The Executor asks for hosts with a question. Only this code decides whether the answer opens them.
 import { addInput } from '../follow-ups/input.js';
-import { isNotForAgent } from '../follow-ups/trust.js';
+import { isInOtherRepository, isNotForAgent } from '../follow-ups/trust.js';
+import { headingIn } from '../links/heading.js';
 import { phrases } from '../messages/phrases.js';
 import { isBarred } from '../requesters/barred.js';
 import { record, update } from '../tickets/state.js';
@@ -60,14 +61,13 @@ export function answerHostRequest(
   const { id, question, openedHosts } = state.ticket;
   const request = question?.hostRequest;
   const { sender } = trigger;
-  const isListed = trigger.listed && !isBarred(trigger, state.ticket.repository);
-  if (!question || !request || !isListed || sender.kind !== 'human') return state;
+  if (!question || !request || !mayOpenHosts(state.ticket, trigger)) return state;
   if (!fromOperator && !isReplyTo(request, trigger)) return state;
 
   const { hosts } = request;
   const tell = (next: TicketState, text: string): TicketState =>
     addInput(next, { kind: 'network', trust: 'host', wakes: false, text }, now);
-  const consent = readConsent(trigger.text, hosts);
+  const consent = readConsent(trigger.text, hosts, headingIn(trigger.threadId, state.ticket));
   if (consent === 'unclear')
     return tell(
       state,
@@ -87,6 +87,14 @@ export function answerHostRequest(
     },
   );
   return tell(opened, `The answer is yes: your commands can now reach ${listed(hosts)}.`);
+}
+
+/** In another repository's Thread, only the requester is known to be listed for this one. */
+function mayOpenHosts(ticket: Ticket, trigger: IncomingTrigger): boolean {
+  const { sender, listed } = trigger;
+  if (isInOtherRepository(ticket, trigger) && sender.id !== ticket.mandate.requester.id)
+    return false;
+  return sender.kind === 'human' && listed && !isBarred(trigger, ticket.repository);
 }
 
 function isReplyTo({ threadIds, askedAt }: HostRequest, trigger: IncomingTrigger): boolean {

@@ -2,6 +2,7 @@
 import { refuse, type Answer } from '../answer.js';
 import { addInput } from '../follow-ups/input.js';
 import { isNotForAgent } from '../follow-ups/trust.js';
+import { headingIn } from '../links/heading.js';
 import { phrases } from '../messages/phrases.js';
 import { readConsent } from '../network/consent.js';
 import { record, update } from '../tickets/state.js';
@@ -91,7 +92,7 @@ export function answerPlan(
   const tell = (next: TicketState, note: string): TicketState =>
     addInput(next, { kind: 'plan', trust: 'host', wakes: false, text: note }, now);
   const name = nameOf(plan);
-  if (readConsent(text.replace(MORE_YES, 'yes').replace(THE_PLAN, ''), [name]) !== 'yes')
+  if (readConsent(plainly(text), [name], headingIn(trigger.threadId, state.ticket)) !== 'yes')
     return tell(state, `The next message is not a plain yes, so ${name} is not approved.`);
   if (!fromOperator && !couldHaveRead(state, trigger))
     return tell(
@@ -109,6 +110,13 @@ export function answerPlan(
   return tell(
     approved,
     `${sender.name} has approved ${name}. Carry it out. If you must depart from it, post a new plan first.`,
+  );
+}
+
+/** Puts the ways of agreeing to a plan as a plain yes. Quoted lines stay as they are. */
+function plainly(text: string): string {
+  return text.replace(/^(?!\s*>).*/gm, (line) =>
+    line.replace(MORE_YES, 'yes').replace(THE_PLAN, ''),
   );
 }
 
