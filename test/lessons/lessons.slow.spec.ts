@@ -136,14 +136,17 @@ it("uses a branch in a local repository, follows a symlink, and keeps the file's
   symlinkSync('docs/rules.md', join(path, 'CLAUDE.md'));
   for (const command of ['init -qb main', 'add .', 'commit -qm Start']) git(...command.split(' '));
   await world.configure('sources', { local: { repositories: [{ name: path }] } });
-  const mergedAfter = async (text) => {
+  const branchAfter = async (text) => {
     await fetch(`${world.urlOf('engine')}/api/v1/requests`, {
       method: 'POST',
       headers: { authorization: `Bearer ${TOKEN}`, 'idempotency-key': randomUUID() },
       body: JSON.stringify({ repository: path, text }),
     });
     await world.settled();
-    const name = await branch();
+    return branch();
+  };
+  const mergedAfter = async (text) => {
+    const name = await branchAfter(text);
     git('merge', '-q', name);
     return name;
   };
@@ -158,4 +161,9 @@ it("uses a branch in a local repository, follows a symlink, and keeps the file's
     ]),
   );
   expect((await states()).slice(-2)).toEqual(['merged', 'offered']);
+
+  // The earlier lines name the same teacher, and have no address to tell them apart.
+  git('branch', '-D', await branchAfter('Remember that it snows.'));
+  await branchAfter('Remember that it hails.');
+  expect((await states()).slice(-3)).toEqual(['merged', 'declined', 'offered']);
 });

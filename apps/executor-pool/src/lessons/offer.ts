@@ -35,6 +35,8 @@ export interface OfferParts {
 interface Round {
   branch: string;
   lessons: Lesson[];
+  /** The file may also hold the lines of earlier rounds, which can cite the same teacher. */
+  all: Lesson[];
   pull: PullRequestThread | null;
   /** This is null if the branch does not exist. */
   tip: string | null;
@@ -87,7 +89,7 @@ export class Offer {
     if (!base)
       throw new Error(`${repository} has no branch ${details.defaultBranch} to add lessons to.`);
     const lessons = all.filter((lesson) => lesson.branch === branch);
-    return { branch, lessons, pull, tip: branches.get(branch) ?? null, base };
+    return { branch, lessons, all, pull, tip: branches.get(branch) ?? null, base };
   }
 
   /** Where there are no pull requests, a round ends when its branch is merged or deleted. */
@@ -99,7 +101,7 @@ export class Offer {
   }
 
   /** A lesson that came too late for its pull request goes into the next. */
-  private async fatesIn({ branch, lessons, pull, base }: Round): Promise<LessonUpdate[]> {
+  private async fatesIn({ branch, lessons, all, pull, base }: Round): Promise<LessonUpdate[]> {
     const { mirror, details, signal } = this.parts;
     const merged = (await RootInstructions.read(mirror, base, signal)).bytes.toString();
     const [head] = pull
@@ -109,7 +111,7 @@ export class Offer {
     const updates: LessonUpdate[] = [];
     for (const lesson of lessons) {
       const { id } = lesson;
-      const state = isKeptIn(merged, lesson, lessons) ? 'merged' : 'declined';
+      const state = isKeptIn(merged, lesson, all) ? 'merged' : 'declined';
       const isLate =
         lesson.state === 'waiting' && !(await proposed.everHad(lineOf(lesson), signal));
       updates.push(
@@ -124,7 +126,7 @@ export class Offer {
   /** Adds the waiting lessons on top of whatever people have pushed. Returns false if the forge has moved on. */
   private async extend(round: Round, waiting: Lesson[]): Promise<boolean> {
     const { mirror, askForReview, signal } = this.parts;
-    const { branch, lessons, tip, base } = round;
+    const { branch, lessons, all, tip, base } = round;
     // It was merged or closed between the two reads, and its branch must not be made again.
     if (round.pull && !tip) return false;
     const file = await RootInstructions.read(mirror, tip ?? base, signal);
@@ -144,7 +146,7 @@ export class Offer {
       offered,
       offered.map((lesson) => ({
         id: lesson.id,
-        state: isKeptIn(text, lesson, lessons) ? 'offered' : 'declined',
+        state: isKeptIn(text, lesson, all) ? 'offered' : 'declined',
         branch,
         pullRequestUrl: pull?.url ?? null,
       })),
