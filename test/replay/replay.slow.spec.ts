@@ -1,4 +1,4 @@
-import { globSync, readFileSync, statSync } from 'node:fs';
+import { globSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { call } from '#simulators';
@@ -123,4 +123,16 @@ it('says why each change was passed over, when none can be replayed', async () =
     '',
     'No change can be replayed.',
   ]);
+});
+
+it("takes no budget while the Router's model has no prices", async () => {
+  const { commit, replay, directory } = await replayScene();
+  commit('Start the project', { 'sum.js': FIXED });
+  const path = join(directory, 'settings.json');
+  const execution = { model: { prices: { input: 1, cachedInput: 1, output: 1 } } };
+  writeFileSync(path, JSON.stringify({ execution, evaluation: { model: { name: 'sorting' } } }));
+
+  const { stderr } = await replay(['--model', 'honest', '--settings', path, '--budget', '1'])
+    .exited;
+  expect(stderr).toContain('--budget cannot be kept, because no prices are known for sorting.');
 });

@@ -6,7 +6,7 @@ import type { ReplaySettings } from './settings.js';
 
 /**
  * Fails on a model that cannot be called, before any time is spent on tests. Returns those with no
- * prices, whose spending a budget cannot see.
+ * prices, whose spending a budget cannot see. The Router's model may be one.
  */
 export async function checkModels(
   models: string[],
@@ -17,8 +17,7 @@ export async function checkModels(
   if (models.includes('')) throw new SetupError("Give --model a model's name.");
   await checkEnvironment(env);
   const access = readModelEnvironment(env);
-  return models.filter((name) => {
-    connectModel(settings.routerModel(name), access);
-    return !connectModel(settings.model(name), access).priced;
-  });
+  const called = models.flatMap((name) => [settings.model(name), settings.routerModel(name)]);
+  const unpriced = called.filter((model) => !connectModel(model, access).priced);
+  return [...new Set(unpriced.map(({ name }) => String(name)))];
 }

@@ -62,7 +62,7 @@ export async function replay(
   const unpriced = (await checkModels(run.models, bench.settings, bench.env)).join(', ');
   if (unpriced && options.budget)
     throw new SetupError(
-      `--budget cannot be kept, because no prices are known for ${unpriced}. Set execution.model.prices in a --settings file.`,
+      `--budget cannot be kept, because no prices are known for ${unpriced}. In a --settings file, set execution.model.prices, or evaluation.model.prices for the Router's.`,
     );
 
   runs.save(run);
