@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import pLimit from 'p-limit';
 import { abridge, messageOf, type Settings } from '#contracts';
 import { because, type Explained, type Membership, type Sender, type Thread } from '#domain';
@@ -6,7 +5,7 @@ import { barredFrom, listeningStateOf, OPERATOR, type Platforms } from '#platfor
 
 /** A lookup may spend a call of the forge's quota, which people's requests need more. */
 const MAX_SENDERS = 300;
-/** A slow platform must not keep a person waiting. */
+/** A slow platform must not keep a person waiting. Only time that is spent waiting for one counts. */
 const MAX_SECONDS = 15;
 const MAX_CONCURRENT = 4;
 
@@ -22,8 +21,7 @@ type Found = [Membership, Membership] | Explained;
 export class Memberships {
   private readonly found = new Map<string, Promise<Found>>();
   private readonly inTurn = pLimit(MAX_CONCURRENT);
-  private readonly deadline = AbortSignal.timeout(MAX_SECONDS * 1000);
-  private readonly tooLate = once(this.deadline, 'abort').then(() => NOT_LOOKED_UP);
+  private leftMs = MAX_SECONDS * 1000;
 
   constructor(
     private readonly platforms: Platforms,
@@ -36,13 +34,25 @@ export class Memberships {
     const known = this.found.get(key);
     if (known) return known;
     if (this.found.size >= MAX_SENDERS) return Promise.resolve(NOT_LOOKED_UP);
-    const asking = Promise.race([this.inTurn(() => this.ask(sender, thread)), this.tooLate]);
+    const asking = this.inTurn(() => this.askInTime(sender, thread));
     this.found.set(key, asking);
     return asking;
   }
 
+  private async askInTime(sender: Sender, thread: Thread): Promise<Found> {
+    const { leftMs } = this;
+    if (leftMs <= 0) return NOT_LOOKED_UP;
+    const started = Date.now();
+    const late = Promise.withResolvers<Found>();
+    const timer = setTimeout(() => late.resolve(NOT_LOOKED_UP), leftMs);
+    const found = await Promise.race([this.ask(sender, thread), late.promise]);
+    clearTimeout(timer);
+    // Lookups that overlap are not counted twice.
+    this.leftMs = Math.min(this.leftMs, leftMs - (Date.now() - started));
+    return found;
+  }
+
   private async ask(sender: Sender, thread: Thread): Promise<Found> {
-    if (this.deadline.aborted) return NOT_LOOKED_UP;
     const under = async (settings: Settings): Promise<Membership> => {
       if (listeningStateOf(settings, thread) === 'ignored')
         return { listed: false, barredFrom: [] };
