@@ -121,3 +121,14 @@ it('keeps a private repository from a public one, and from people who have no ri
     linked: [{ outcome: 'stopped' }, { outcome: 'stopped' }],
   });
 });
+
+it('keeps the name of a private repository out of a public one, when it only holds the request', async () => {
+  world.scripts.router = (chat) =>
+    call('route', { ...spanning('demo/nothing')(chat).calls[0].input, repository: 'demo/shop' });
+  const naming = call('pull_request', { ...OPEN.calls[0].input, title: 'Follow demo/vault#3' });
+  plays({ 'demo/shop': [COMMIT, PUSH, naming, ASK] });
+  await world.person('maintainer', 'demo/vault').opens(REQUEST);
+  await world.settled();
+  expect(lastChatIn('demo/shop').instructions).toContain('Never name it');
+  expect(lastResultIn('demo/shop')).toContain('That names a private repository');
+});

@@ -17,18 +17,21 @@ interface Reader {
   ticket: Ticket;
 }
 
-/** Sorts a Ticket's linked Tickets by whether their repositories may be shown in its own. */
-export async function linkedWork({
+/**
+ * Returns the linked Tickets whose repositories may be shown in this Ticket's own, and the repositories
+ * that may not. The one where the request was made can be among those, even if it has no part.
+ */
+async function linkedWork({
   db,
   platforms,
   ticket,
-}: Reader): Promise<{ shown: Ticket[]; hidden: Ticket[] }> {
-  const sorted = { shown: [] as Ticket[], hidden: [] as Ticket[] };
-  for (const other of await linkedTickets(db, ticket)) {
-    const isSafe = await mayShow(platforms, { of: other.repository, within: ticket.repository });
-    sorted[isSafe ? 'shown' : 'hidden'].push(other);
-  }
-  return sorted;
+}: Reader): Promise<{ shown: Ticket[]; hidden: string[] }> {
+  const linked = await linkedTickets(db, ticket);
+  const others = [linked.map(({ repository }) => repository), ticket.mandate.askedIn ?? []].flat();
+  const hidden: string[] = [];
+  for (const other of new Set(others))
+    if (!(await mayShow(platforms, { of: other, within: ticket.repository }))) hidden.push(other);
+  return { shown: linked.filter(({ repository }) => !hidden.includes(repository)), hidden };
 }
 
 /** Tells an Executor which part of the request is its own. It is empty for an ordinary Ticket. */
@@ -79,11 +82,11 @@ export async function readableLink(reader: Reader, repository: string): Promise<
   return other;
 }
 
-/** Throws if a text that is about to be public names a linked repository that is private. */
+/** Throws if a text that is about to be public names a private repository of the request. */
 export async function requireNoPrivateName(reader: Reader, text: string): Promise<void> {
   const { hidden } = await linkedWork(reader);
   const names = text.toLowerCase().split(/[^\w./-]+/);
-  const isNamed = ({ repository }: Ticket): boolean => {
+  const isNamed = (repository: string): boolean => {
     const path = `/${parseRepository(repository).name.toLowerCase()}/`;
     return names.some((name) => `/${name.replace(/\.(git\.?)?$/, '')}/`.includes(path));
   };
