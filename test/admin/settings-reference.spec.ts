@@ -1,13 +1,13 @@
-import { format } from 'prettier';
 import { expect, it } from 'vitest';
 import { z } from 'zod';
 import { SETTINGS } from '#platforms';
+import { code, formsOf, page, table, typesOf } from './markdown.js';
 
 const PREFACE = `# Settings
 
 <!-- Generated from the schemas. After changing one: npm test -- settings-reference --update -->
 
-Settings live in Postgres with every revision kept, and take effect with no restart. Change them in the [panel](panel.md#settings), as a [YAML file](command-line.md#settings-as-a-file), or through the [API](api.md#settings). Secrets and addresses are not settings: they come from the [environment](configuration.md#environment).
+Settings live in Postgres with every revision kept, and take effect with no restart. Change them in the [panel](panel.md#settings), as a [YAML file](command-line.md#settings-as-a-file), or through the [API](api.md#settings). Secrets and addresses are not settings: they come from the [environment](reference/variables.md).
 
 \`[]\` stands for each item of a list. Where a key holds a group of fields that is listed already, it says so.`;
 
@@ -18,18 +18,6 @@ const ABOUT = {
   execution: 'How Tickets run. See [The Executor](executor.md) and [Security](security.md).',
   deployment: 'How the services run.',
 };
-
-const code = (value) => `\`${typeof value === 'string' ? value : JSON.stringify(value)}\``;
-const formsOf = (schema) => schema.anyOf?.flatMap(formsOf) ?? [schema];
-
-function typesOf(schema) {
-  const names = formsOf(schema).flatMap(({ enum: choices, type, items }) =>
-    choices
-      ? choices.map(code)
-      : [type].flat().map((name) => (items ? `list of ${typesOf(items)}s` : name)),
-  );
-  return [...new Set(names)].join(', ');
-}
 
 /** `seen` has the path at which each group of fields was first listed. */
 function rowsOf({ properties }, prefix, seen) {
@@ -58,10 +46,8 @@ it('has every setting in docs/settings.md as its schema has it, each with a mean
   const sections = Object.entries(SETTINGS).map(([group, schema]) => {
     const rows = rowsOf(z.toJSONSchema(schema, { io: 'input' }), '', new Map());
     expect(rows.filter(([, , , meaning]) => !meaning).map(([path]) => path)).toEqual([]);
-    const table = [['Key', 'Takes', 'Default', 'Meaning'], Array(4).fill('-'), ...rows];
-    const lines = table.map((cells) => `| ${cells.join(' | ')} |`);
-    return `## ${code(group)}\n\n${ABOUT[group] ?? ''}\n\n${lines.join('\n')}`;
+    const listed = table(['Key', 'Takes', 'Default', 'Meaning'], rows);
+    return `## ${code(group)}\n\n${ABOUT[group] ?? ''}\n\n${listed}`;
   });
-  const page = await format([PREFACE, ...sections].join('\n\n'), { parser: 'markdown' });
-  await expect(page).toMatchFileSnapshot('../../docs/settings.md');
+  await expect(await page(PREFACE, sections)).toMatchFileSnapshot('../../docs/settings.md');
 });

@@ -77,7 +77,13 @@ export function start(config: ExecutorPoolConfig): Promise<RunningService> {
 }
 
 // These are exported for their tests.
+export { commitTools } from './executor/tools/commit-files.js';
 export { fileTools } from './executor/tools/files.js';
+export { hostTools } from './executor/tools/host-tools.js';
+export { shellTools } from './executor/tools/shell.js';
+export { subagentTool } from './executor/tools/subagent.js';
 export { McpServer } from './mcp/server.js';
+export { readTool } from './router/read-tool.js';
+export { decisionTools } from './router/route-tool.js';
 export { fence } from './session/fence.js';
 export { Session } from './session/session.js';

@@ -4,6 +4,8 @@ import { messageOf, SetupError } from './errors.js';
 
 export interface Variable<Value> {
   name: string;
+  /** Says what it does, for the reference of variables. */
+  meaning: string;
   schema: z.ZodType<Value>;
   /** Completes "Set it to …". */
   fix: string;

@@ -38,6 +38,7 @@ function field(bytes: Buffer): [Buffer, Buffer] {
 
 export const SIGNING_KEY = {
   name: 'SUPERAGENT_SIGNING_KEY',
+  meaning: 'The SSH key with which the executor-pool signs commits.',
   secret: true,
   schema: signingKey.optional(),
   fix: "a whole Ed25519 or RSA private key with no passphrase, as from `ssh-keygen -t ed25519 -N ''`",

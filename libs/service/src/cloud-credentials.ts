@@ -6,35 +6,36 @@ import type { Variable } from '#contracts';
 
 // Bedrock, Vertex, Azure and Cloudflare need more than a key, under the names that their own tools use.
 
-const SECRETS = [
-  'AWS_SECRET_ACCESS_KEY',
-  'AWS_SESSION_TOKEN',
-  'AWS_BEARER_TOKEN_BEDROCK',
-  'AWS_CONTAINER_AUTHORIZATION_TOKEN',
-];
+const SECRETS = {
+  AWS_SECRET_ACCESS_KEY: 'The secret of the access key for Bedrock.',
+  AWS_SESSION_TOKEN: 'Goes with a temporary access key.',
+  AWS_BEARER_TOKEN_BEDROCK: 'A Bedrock API key.',
+  AWS_CONTAINER_AUTHORIZATION_TOKEN: "Opens the address that serves a container's role.",
+};
 
 /** Each names a file that holds a credential. */
-const FILES = [
-  'AWS_SHARED_CREDENTIALS_FILE',
-  'AWS_CONFIG_FILE',
-  'AWS_WEB_IDENTITY_TOKEN_FILE',
-  'GOOGLE_APPLICATION_CREDENTIALS',
-];
+const FILES = {
+  AWS_SHARED_CREDENTIALS_FILE: "The file of AWS profiles' credentials.",
+  AWS_CONFIG_FILE: "The file of AWS profiles' settings.",
+  AWS_WEB_IDENTITY_TOKEN_FILE: "The file with the token for a pod's role, which EKS sets.",
+  GOOGLE_APPLICATION_CREDENTIALS: "The file of a service account's key, for Vertex.",
+};
 
-const PLAIN = [
-  'AWS_ACCESS_KEY_ID',
-  'AWS_PROFILE',
-  'AWS_REGION',
-  'AWS_DEFAULT_REGION',
-  'AWS_CONTAINER_CREDENTIALS_RELATIVE_URI',
-  'AWS_CONTAINER_CREDENTIALS_FULL_URI',
-  'GOOGLE_CLOUD_PROJECT',
-  'GOOGLE_CLOUD_LOCATION',
-  'AZURE_OPENAI_API_VERSION',
-  'AZURE_OPENAI_DEPLOYMENT_NAME_MAP',
-  'CLOUDFLARE_ACCOUNT_ID',
-  'CLOUDFLARE_GATEWAY_ID',
-];
+const PLAIN = {
+  AWS_ACCESS_KEY_ID: 'An access key for Bedrock.',
+  AWS_PROFILE: "An AWS profile. Set it to `default` for an EC2 instance's role.",
+  AWS_REGION: "Bedrock's region.",
+  AWS_DEFAULT_REGION: "Bedrock's region, if `AWS_REGION` is not set.",
+  AWS_CONTAINER_CREDENTIALS_RELATIVE_URI: "The path that serves a task's role, which ECS sets.",
+  AWS_CONTAINER_CREDENTIALS_FULL_URI: "The address that serves a container's role.",
+  GOOGLE_CLOUD_PROJECT: "Vertex's project.",
+  GOOGLE_CLOUD_LOCATION: "Vertex's region.",
+  AZURE_OPENAI_API_VERSION: "The version of Azure's API.",
+  AZURE_OPENAI_DEPLOYMENT_NAME_MAP:
+    'Names the deployments that are not named after their models, as in `gpt-5.5=our-deployment`.',
+  CLOUDFLARE_ACCOUNT_ID: 'The account for Workers AI or the AI Gateway.',
+  CLOUDFLARE_GATEWAY_ID: 'The AI Gateway.',
+};
 
 /**
  * The clouds' tools keep a sign-in in these files under the home folder. Each is used only if
@@ -53,18 +54,23 @@ const SIGN_INS = [
 const SECRET_FIELD =
   /(?:private_key|refresh_token|client_secret|aws_secret_access_key|aws_session_token)"?\s*[:=]\s*(?:"([^"]+)"|(\S+))/gi;
 
-export const CLOUD_VARIABLES: Variable<string | undefined>[] = [...SECRETS, ...FILES, ...PLAIN].map(
-  (name) => ({
-    name,
-    schema: z.string().optional(),
-    fix: "the value that the cloud's own tools take",
-    ...(SECRETS.includes(name) && { secret: true }),
-  }),
-);
+export const CLOUD_VARIABLES: Variable<string | undefined>[] = Object.entries({
+  ...PLAIN,
+  ...SECRETS,
+  ...FILES,
+}).map(([name, meaning]) => ({
+  name,
+  meaning,
+  schema: z.string().optional(),
+  fix: "the value that the cloud's own tools take",
+  ...(name in SECRETS && { secret: true }),
+}));
 
 /** Returns the paths to hide from the sandbox, and the secrets in them to redact. */
 export function cloudCredentials(env: NodeJS.ProcessEnv): { files: string[]; secrets: string[] } {
-  const named = FILES.flatMap((name) => env[name] || []).map((file) => resolve(file));
+  const named = Object.keys(FILES)
+    .flatMap((name) => env[name] || [])
+    .map((file) => resolve(file));
   const signIns = SIGN_INS.filter(({ when }) => env[when]).map(({ folder, file }) => {
     const path = join(env.HOME ?? homedir(), folder);
     return { path, file: join(path, file) };

@@ -7,13 +7,10 @@ import { handsOver, type Ticket } from '#domain';
 import { CommandClient } from '#queues';
 import { Platforms } from '#platforms';
 import { byId, executorSessionId, readTeamPrompts, readTicketState, TABLES } from '#store';
-import { rememberTool } from '../lessons/remember-tool.js';
-import { linkedReadTool } from '../links/linked-read.js';
 import { describeLinks } from '../links/linked-work.js';
 import { TeamTools } from '../mcp/team-tools.js';
 import { Prover } from '../proofs/prover.js';
 import { reviewerInstructions } from '../reviews/instructions.js';
-import { reviewerTools } from '../reviews/reviewer.js';
 import { Budgets } from '../session/budgets.js';
 import { prompt } from '../session/prompts.js';
 import { Providers } from '../session/providers.js';
@@ -29,19 +26,11 @@ import { FreshContext } from './fresh-context.js';
 import { Inbox } from './inbox.js';
 import { executorInstructions } from './instructions.js';
 import type { Runtime } from './runtime.js';
-import { autoMergeTool } from './tools/auto-merge.js';
-import { rerunTool } from './tools/ci.js';
-import { conversationTools } from './tools/conversation.js';
 import { fileTools } from './tools/files.js';
-import { gitTools } from './tools/git.js';
+import { hostTools } from './tools/host-tools.js';
 import type { ToolContext } from './tools/tool-context.js';
 import { withRateLimitRetry } from './tools/rate-limit-retry.js';
-import { pullRequestTool } from './tools/pull-request.js';
-import { reportTool } from './tools/report.js';
-import { resolveThreadsTool } from './tools/resolve-threads.js';
 import { shellTools } from './tools/shell.js';
-import { skillTool } from './tools/skill.js';
-import { sourceSearchTool } from './tools/source-search.js';
 import { subagentTool } from './tools/subagent.js';
 import { Worker } from './worker.js';
 
@@ -175,23 +164,4 @@ export class Launcher {
       subagentTool(context, { model, providers, openSession }),
     ];
   }
-}
-
-function hostTools(context: ToolContext): Tool[] {
-  const { pulls, reviews } = context.forge;
-  const skills = context.workspace.guidance.skills.length > 0 ? [skillTool(context)] : [];
-  if (context.ticket.kind === 'review')
-    return [...skills, ...conversationTools(context), ...reviewerTools(context)];
-  return [
-    ...skills,
-    ...gitTools(context),
-    ...(pulls ? [pullRequestTool(context, pulls), sourceSearchTool(context, pulls)] : []),
-    ...(pulls?.can.rerun ? [rerunTool(context, pulls)] : []),
-    ...(pulls?.can.autoMerge ? [autoMergeTool(context, pulls)] : []),
-    ...resolveThreadsTool(context, reviews),
-    ...(context.ticket.mandate.linked ? [linkedReadTool(context)] : []),
-    ...conversationTools(context),
-    rememberTool(context),
-    reportTool(context),
-  ];
 }

@@ -15,23 +15,27 @@ export const TOKEN_SCOPES = 'write:repository, write:issue, read:user and read:o
 export const GITEA = {
   url: {
     name: 'GITEA_URL',
+    meaning: 'Turns Gitea on.',
     schema: serverUrl(/\/api\/v1$/),
     fix: 'the address of your Gitea or Forgejo, such as https://git.example.com or https://example.com/git',
   },
   token: {
     name: 'GITEA_TOKEN',
+    meaning: 'Signs the agent in.',
     secret: true,
     schema: headerToken,
     fix: `a token of the agent's own account there, with the scopes ${TOKEN_SCOPES}`,
   },
   mergeToken: {
     name: 'GITEA_MERGE_TOKEN',
+    meaning: 'The executor-pool enables auto-merge with it.',
     secret: true,
     schema: headerToken.optional(),
     fix: 'a token of a second account that may merge',
   },
   webhookSecret: {
     name: 'GITEA_WEBHOOK_SECRET',
+    meaning: 'Ingest checks webhooks with it. Without it, `up` makes one.',
     secret: true,
     schema: chosenSecret.optional(),
     fix: "the secret of the repository's webhook, as one line of UTF-8",

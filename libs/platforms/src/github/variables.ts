@@ -27,34 +27,40 @@ const privateKey = z.string().transform((pem, context) => {
 export const GITHUB = {
   url: {
     name: 'GITHUB_API_URL',
+    meaning: 'The GitHub that is used. Change it for Enterprise Server.',
     schema: httpUrl.default('https://api.github.com'),
     fix: "GitHub's API address, such as https://github.example.com/api/v3",
   },
   token: {
     name: 'GITHUB_TOKEN',
+    meaning: 'Turns GitHub on, and signs the agent in.',
     secret: true,
     schema: headerToken,
     fix: "a token of the agent's own GitHub account, best a classic one with the scopes repo and workflow (or set GITHUB_APP_ID and GITHUB_APP_PRIVATE_KEY)",
   },
   appId: {
     name: 'GITHUB_APP_ID',
+    meaning: "Makes a GitHub App the agent's account, in place of the token.",
     schema: z.string().regex(/^\d+$/),
     fix: "the number on the App's settings page",
   },
   privateKey: {
     name: 'GITHUB_APP_PRIVATE_KEY',
+    meaning: 'Signs the App in.',
     secret: true,
     schema: privateKey,
     fix: "the whole .pem file that the App's settings page gave you",
   },
   mergeToken: {
     name: 'GITHUB_MERGE_TOKEN',
+    meaning: 'The executor-pool enables auto-merge with it.',
     secret: true,
     schema: headerToken.optional(),
     fix: 'a token of a second account that may merge',
   },
   webhookSecret: {
     name: 'GITHUB_WEBHOOK_SECRET',
+    meaning: 'Ingest checks webhooks with it. Without it, `up` makes one.',
     secret: true,
     schema: chosenSecret.optional(),
     fix: "the secret of the repository's webhook, as one line of UTF-8",

@@ -13,23 +13,27 @@ export interface GitLabConfig {
 export const GITLAB = {
   url: {
     name: 'GITLAB_URL',
+    meaning: 'Turns GitLab on.',
     schema: serverUrl(/\/api\/v4$/),
     fix: 'https://gitlab.com, or the address of your own GitLab, such as https://example.com/gitlab',
   },
   token: {
     name: 'GITLAB_TOKEN',
+    meaning: 'Signs the agent in.',
     secret: true,
     schema: headerToken,
     fix: "an access token of the agent's own account there, with the scope api",
   },
   mergeToken: {
     name: 'GITLAB_MERGE_TOKEN',
+    meaning: 'The executor-pool enables auto-merge with it.',
     secret: true,
     schema: headerToken.optional(),
     fix: 'an access token of a second account that may merge, with the scope api',
   },
   webhookSecret: {
     name: 'GITLAB_WEBHOOK_SECRET',
+    meaning: 'Ingest checks webhooks with it. Without it, `up` makes one.',
     secret: true,
     schema: chosenSecret.optional(),
     fix: "the secret token of the project's webhook, as one line",

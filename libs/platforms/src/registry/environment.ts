@@ -81,9 +81,10 @@ export function howToConnect(platform: PlatformDefinition): string {
   return `Superagent is not connected to ${title.en}. Set ${String(environment?.needs)}, leave ${switchOf(platform).name} unset, and start it again.`;
 }
 
-function switchOf({ name, title }: PlatformDefinition): Variable<boolean | undefined> {
+export function switchOf({ name, title }: PlatformDefinition): Variable<boolean | undefined> {
   return {
     name: `SUPERAGENT_${name.toUpperCase()}`,
+    meaning: `Overrides whether ${title.en} is used, which otherwise follows from its variables.`,
     schema: z.stringbool().optional(),
     fix: `on, or off to work without ${title.en}`,
   };

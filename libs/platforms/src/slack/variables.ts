@@ -12,17 +12,20 @@ export interface SlackConfig {
 export const APP = {
   botToken: {
     name: 'SLACK_BOT_TOKEN',
+    meaning: 'Turns Slack on, and signs the bot in.',
     secret: true,
     schema: headerToken.startsWith('xoxb-'),
     fix: "the Bot User OAuth Token on the app's OAuth & Permissions page, which starts with xoxb-",
   },
   url: {
     name: 'SLACK_API_URL',
+    meaning: "Where Slack's Web API is.",
     schema: httpUrl.prefault('https://slack.com/api'),
     fix: 'an address such as https://slack.com/api',
   },
   events: {
     name: 'SLACK_EVENTS',
+    meaning: 'How events reach ingest.',
     schema: z.enum(['socket', 'http']).default('socket'),
     fix: 'socket, or http to have Slack call /webhooks/slack',
   },
@@ -31,6 +34,7 @@ export const APP = {
 export const SOCKET = {
   appToken: {
     name: 'SLACK_APP_TOKEN',
+    meaning: 'Opens the socket. It is not needed if events come over HTTP.',
     secret: true,
     schema: headerToken.startsWith('xapp-'),
     fix: "an App-Level Token with connections:write, from the app's Basic Information page, which starts with xapp-",
@@ -41,6 +45,7 @@ export const SOCKET = {
 export const WEBHOOK = {
   signingSecret: {
     name: 'SLACK_SIGNING_SECRET',
+    meaning: 'Ingest checks the events that come over HTTP with it.',
     secret: true,
     schema: headerToken,
     fix: "the Signing Secret on the app's Basic Information page",

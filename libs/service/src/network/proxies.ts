@@ -63,16 +63,20 @@ export function proxySecrets(env: NodeJS.ProcessEnv): { secrets: string[]; files
   };
 }
 
-function proxyVariables(
+export function proxyVariables(
   env: NodeJS.ProcessEnv,
 ): Record<'http' | 'https', Variable<URL | undefined>> {
-  const variable = (name: string): Variable<URL | undefined> => ({
+  const variable = (name: string, addresses: string): Variable<URL | undefined> => ({
     name: spelling(env, name),
+    meaning: `The proxy for ${addresses} addresses.`,
     secret: true,
     schema: proxyUrl,
     fix: "an HTTP proxy's address, such as http://user:password@proxy.example.com:3128, with any of / # ? % in the password percent-encoded. SOCKS and PAC files are not supported",
   });
-  return { http: variable('HTTP_PROXY'), https: variable('HTTPS_PROXY') };
+  return {
+    http: variable('HTTP_PROXY', '`http://` and `ws://`'),
+    https: variable('HTTPS_PROXY', '`https://` and `wss://`'),
+  };
 }
 
 /** Lower case wins, as it does for curl and git. */
