@@ -33,7 +33,10 @@ function contextOf(kind, change = () => {}) {
   const context = {
     ticket: { kind, mandate: { linked: {} } },
     forge: { pulls: { can: { rerun: true, autoMerge: true } }, reviews: { resolve() {} } },
-    workspace: { target: {}, guidance: { skills: [{}], instructions: { files: [], omissions: [] }, folders: new Map() } },
+    workspace: {
+      target: {},
+      guidance: { skills: [{}], instructions: { files: [], omissions: [] }, folders: new Map() },
+    },
     model: { contextTokens: 128_000, replyTokens: 32_000 },
     settings: SETTINGS.execution.parse({}),
   };

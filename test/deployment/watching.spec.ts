@@ -68,7 +68,7 @@ it('measures Tickets, slots, Effects, acknowledgements, tokens and quota, for a 
   expect(metrics.names).toEqual(
     expect.arrayContaining(used.map((name) => name.replace(/_bucket$/, ''))),
   );
-  const manual = readFileSync('docs/operations.md', 'utf8');
+  const manual = readFileSync('docs/reference/monitoring.md', 'utf8');
   expect(metrics.names.filter((name) => !manual.includes(`\`${name}\``))).toEqual([]);
 });
 
