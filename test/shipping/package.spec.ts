@@ -1,53 +1,12 @@
-import { chmodSync, cpSync, existsSync, readdirSync, writeFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { expect, it } from 'vitest';
-import { superagent } from '../world/processes.js';
-import { startSimulators } from '../world/world.js';
+import { it } from 'vitest';
+import { installAndRun } from './installed.js';
 import { scratch } from './servers.js';
 
-const SOURCES = {
-  async 'npm pack'() {
-    const folder = scratch();
-    await execa('npm', ['pack', '--pack-destination', folder]);
-    return join(folder, readdirSync(folder)[0]);
-  },
-  /** Makes a repository of the files as they are now, committed or not. */
-  async 'a git URL'() {
-    const cwd = scratch();
-    const { stdout } = await execa('git', ['ls-files', '-z', '-co', '--exclude-standard']);
-    for (const file of stdout.split('\0').filter((one) => existsSync(one)))
-      cpSync(file, join(cwd, file));
-    const author = ['-c', 'user.name=test', '-c', 'user.email=test@example.com'];
-    for (const args of [['init'], ['add', '.'], [...author, 'commit', '-m', 'All']])
-      await execa('git', args, { cwd });
-    return `git+file://${cwd}`;
-  },
-};
-
-it.each(Object.keys(SOURCES))('runs the demo and `up` once installed from %s', async (source) => {
-  const cwd = scratch();
-  chmodSync(cwd, 0o755);
-  writeFileSync(join(cwd, 'package.json'), '{}');
-  await execa('npm', ['install', '--no-audit', await SOURCES[source]()], { cwd });
-  const root = join(cwd, 'node_modules/team-superagent');
-  expect((await execa(join(cwd, 'node_modules/.bin/superagent'), ['--version'])).stdout).toMatch(
-    /^\d/,
-  );
-  expect(readdirSync(join(cwd, 'node_modules')).join()).not.toMatch(/opencode|vitest/);
-  expect(await superagent(['demo'], {}, { root, cwd }).exited).toMatchObject({ exitCode: 0 });
-
-  const { env } = await startSimulators(cwd);
-  const ports = { SUPERAGENT_PORT: '0', SUPERAGENT_WEBHOOK_PORT: '0' };
-  const state = { SUPERAGENT_STATE_DIR: join(cwd, 'state') };
-  const up = superagent(
-    ['up', '--repo', 'demo/shop'],
-    { ...env, ...ports, ...state },
-    { root, cwd },
-  );
-  const [, url, token] = await up.prints(/Sign in +(\S+)\/sign-in\?token=(\S+)/);
-  const get = (path) => fetch(url + path, { headers: { authorization: `Bearer ${token}` } });
-  const [, script] = /src="(\/[^"]+\.js)"/.exec(await (await get('/')).text());
-  expect((await get(script)).headers.get('content-type')).toContain('javascript');
-  expect((await get('/api/v1/prompts/scope')).status).toBe(200);
+it('runs the demo and `up` once installed from npm pack', async () => {
+  const folder = scratch();
+  await execa('npm', ['pack', '--pack-destination', folder]);
+  await installAndRun(join(folder, readdirSync(folder)[0]));
 });
