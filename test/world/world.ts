@@ -34,7 +34,7 @@ export async function startSimulators(directory, files = {}) {
   github.onExchange = (exchange) => exchanges.push(exchange);
   const chats = [];
   const scripts = Object.fromEntries(
-    ['router', 'executor', 'reviewer', 'checker', 'subagent', 'summariser', 'probe'].map(
+    ['router', 'executor', 'reviewer', 'checker', 'learner', 'subagent', 'summariser', 'probe'].map(
       (asker) => [asker, demoScript],
     ),
   );

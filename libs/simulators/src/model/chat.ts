@@ -109,12 +109,20 @@ export class Chat {
   }
 
   get asker():
-    'router' | 'executor' | 'reviewer' | 'checker' | 'subagent' | 'summariser' | 'probe' {
+    | 'router'
+    | 'executor'
+    | 'reviewer'
+    | 'checker'
+    | 'learner'
+    | 'subagent'
+    | 'summariser'
+    | 'probe' {
     if (this.instructions === 'This is a health check.') return 'probe';
     if (this.tools.length === 0) return 'summariser';
     if (this.tools.includes('route')) return 'router';
     if (this.tools.includes('read_diff')) return 'reviewer';
     if (this.tools.includes('verdict')) return 'checker';
+    if (this.tools.includes('lessons')) return 'learner';
     return this.tools.includes('report') ? 'executor' : 'subagent';
   }
 

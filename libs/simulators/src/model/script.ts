@@ -21,7 +21,7 @@ const ASK_FIRST = /ask me first|先问我/i;
 export function demoScript(chat: Chat): Reply {
   if (chat.asker === 'router') return routerScript(chat);
   if (chat.tools.includes('concerns')) return call('concerns', { concerns: [] });
-  if (chat.tools.includes('lessons')) return learnerScript(chat);
+  if (chat.asker === 'learner') return learnerScript(chat);
   if (chat.asker === 'executor') return handBackReview(chat) ?? fixerScript(chat) ?? execute(chat);
   if (chat.asker === 'reviewer') return reviewerScript(chat);
   if (chat.asker === 'checker') return checkerScript(chat);
