@@ -96,7 +96,8 @@ it('tries each Trigger in its Thread as that was, calls no model, and says what 
   const closed = { github: { allowWriters: false, allowlist: ['maintainer', 'outsider'] } };
   const trial = await tryOut(world, { policy: closed });
   expect(changesIn(trial)).toEqual(['outsider reject explicit 1', 'reviewer explicit reject 1']);
-  expect(trial.changes[0].newest.explanation).toMatchObject({
+  const admittedNow = trial.changes.find(({ sender }) => sender.name === 'outsider');
+  expect(admittedNow.newest.explanation).toMatchObject({
     en: 'outsider is on the allowlist and addressed the agent.',
     zh: 'outsider 在允许名单中，并点名了智能体。',
   });
