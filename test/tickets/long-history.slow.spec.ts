@@ -20,7 +20,9 @@ it('takes 500 steps inside a context of 32,000 tokens, still knows its Mandate, 
   expect(chats.filter(({ inputs }) => !/Your Mandate[^]*each page/.test(inputs[0]))).toEqual([]);
 
   // A wake-up would fail on these entries if it read them.
-  await world.sql(`UPDATE history SET format = 99 WHERE role = 'result' AND number < 100`);
+  await world.sql(
+    `UPDATE history SET format = 99 WHERE session_id = 'worker-1' AND role = 'result' AND number < 100`,
+  );
   world.scripts.executor = inOrder(report('ready'));
   await world.maintainer.comments(1, '@superagent once more, please.');
   await world.settled();
