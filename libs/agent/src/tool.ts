@@ -59,7 +59,8 @@ const schemas = new WeakMap<z.ZodObject, object>();
 export function schemaOf({ parameters }: Pick<Tool, 'parameters'>): object {
   const known = schemas.get(parameters);
   if (known) return known;
-  const { $schema: _dialect, ...schema } = z.toJSONSchema(parameters, { io: 'input' });
+  const schema = { ...z.toJSONSchema(parameters, { io: 'input' }) };
+  delete schema.$schema;
   schemas.set(parameters, schema);
   return schema;
 }
