@@ -27,7 +27,7 @@ it('takes 500 steps inside a context of 32,000 tokens, still knows its Mandate, 
   await world.maintainer.comments(1, '@superagent once more, please.');
   await world.settled();
   const { inputs } = world.chats('executor')[500];
-  expect(inputs.filter((input) => input.includes('Your Mandate'))).toHaveLength(1);
-  expect(inputs.join()).toContain('once more, please');
+  expect(inputs[0]).toBe(chats.at(-1).inputs[0]);
+  expect(inputs.join()).toMatch(/<summary>[^]*once more, please/);
   expect(await world.ticket()).toMatchObject({ outcome: 'completed' });
 }, 120_000);
