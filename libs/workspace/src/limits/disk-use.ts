@@ -76,7 +76,9 @@ export class DiskUse {
       this.measuredAt = performance.now();
       this.tookMs = this.measuredAt - started;
     });
-    const before = this.tolerated ?? Math.max(0, bytes - growth);
+    // The walk may have counted what was written while it ran, which was not there before.
+    this.sample();
+    const before = this.tolerated ?? Math.max(0, bytes - this.growth);
     const hasGrown = bytes > allowance(before, limit);
     this.growth -= growth;
     this.bytes = bytes;

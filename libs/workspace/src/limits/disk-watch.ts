@@ -61,8 +61,10 @@ export class DiskWatch {
   }
 
   private async measure(limit: number): Promise<number> {
-    const commands = [...this.ticket.commands];
+    const earlier = [...this.ticket.commands];
     const { bytes, grewBy } = await this.use.measure(limit, () => this.walk());
+    // The cause may have ended during the walk, or have begun during it.
+    const commands = [...new Set([...earlier, ...this.ticket.commands])];
     const writer = await busiestWriter(commands);
     if (grewBy === 0) return bytes;
     // The counters miss a command that has exited, and one that allocates space without writing.
