@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { tmpdir } from 'node:os';
 import { resolve } from 'node:path';
 import { execa } from 'execa';
-import { expect, onTestFinished } from 'vitest';
+import { expect, onTestFailed, onTestFinished } from 'vitest';
 import { Person } from '#simulators';
 import { adminAt } from './admin.js';
 
@@ -35,6 +35,8 @@ export function superagent(
   child.stdout.on('data', (chunk) => (printed += chunk));
   child.stderr.on('data', (chunk) => (errors += chunk));
   const exited = child.then((result) => result);
+  // A test that runs out of time has no other clue to where the command was stuck.
+  onTestFailed(() => console.error(`superagent ${args.join(' ')}\n${errors.slice(-2000)}`));
   onTestFinished(async () => {
     child.kill();
     await exited;

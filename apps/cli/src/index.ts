@@ -1,4 +1,6 @@
 /** Exports the parts that assemble a deployment, for tests that need one of their own. */
+export * from './admin-client.js';
+export * from './ask/follower.js';
 export * from './local/bubblewrap.js';
 export * from './local/postgres.js';
 export * from './local/redis.js';

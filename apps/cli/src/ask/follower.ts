@@ -69,6 +69,21 @@ export class Follower extends EventEmitter<{ ticket: [id: number] }> {
     return this.follow();
   }
 
+  /**
+   * Stops whatever is at work, and waits until its commands and model calls have ended. That includes
+   * a Ticket that was made just as its request was given up, which a spent budget would hold for ever.
+   */
+  async stopAll(signal: AbortSignal): Promise<void> {
+    for (let busy; (busy = await this.busyTickets()).length > 0;) {
+      for (const { id, outcome } of busy) if (!outcome) await this.stop(id);
+      await sleep(POLL_MS, null, { signal });
+    }
+  }
+
+  private busyTickets(): Promise<Ticket[]> {
+    return this.db.findBy(TABLES.ticket, { slot: Not('none' as const) });
+  }
+
   private async trackTicket(id: number): Promise<void> {
     this.ticketId = id;
     const { title } = await this.db.findOneByOrFail(TABLES.ticket, { id });
@@ -83,12 +98,8 @@ export class Follower extends EventEmitter<{ ticket: [id: number] }> {
         : this.pollTicket(this.ticketId));
       if (ending) return ending;
       // Tickets from an earlier run are stopped, or they would work and spend with nobody watching.
-      for (const { id, triggerId } of await this.db.findBy(TABLES.ticket, {
-        outcome: IsNull(),
-        slot: Not('none' as const),
-      })) {
-        if (id !== this.ticketId && triggerId !== this.triggerId) await this.stop(id);
-      }
+      for (const { id, triggerId, outcome } of await this.busyTickets())
+        if (!outcome && id !== this.ticketId && triggerId !== this.triggerId) await this.stop(id);
       await sleep(POLL_MS, null, { signal: this.interrupted }).catch(() => null);
     }
 

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Not } from 'typeorm';
 import { abridge, SetupError } from '#contracts';
-import { modelOutages, periodSpend, TABLES, ticketSpend, type Db } from '#store';
+import { modelOutages, periodSpend, ticketSpend, type Db } from '#store';
 import type { AdminClient } from '../admin-client.js';
 import { Follower, type Ending } from '../ask/follower.js';
 import { startForWork } from '../ask/private-services.js';
@@ -84,7 +83,7 @@ export class Agent {
     const seconds = Math.round((performance.now() - began) / 100) / 10;
     const { ticket, outcome, message } = ending;
     if (ticket && !ticket.outcome) await follower.stop(ticket.id);
-    await this.untilIdle().finally(meter);
+    await follower.stopAll(bench.signal).finally(meter);
 
     bench.signal.throwIfAborted();
     const wasCut = outcome === 'stopped' || (!ticket && outcome === 'failed');
@@ -97,11 +96,5 @@ export class Agent {
     const { cost, tokens } = await spendSoFar();
     const neverBegan = ticket !== null && (await ticketSpend(db, ticket.id)).steps === 0;
     return { ...ending, cost, tokens, seconds, ranOutOfTime: wasCut, neverBegan };
-  }
-
-  /** A Ticket that was stopped keeps its slot until its commands and model calls have ended. */
-  private async untilIdle(): Promise<void> {
-    while (await this.db.existsBy(TABLES.ticket, { slot: Not('none' as const) }))
-      await sleep(POLL_MS, null, { signal: this.bench.signal });
   }
 }
