@@ -70,7 +70,9 @@ export class RestApi {
 
     const json = JSON.stringify(fault?.rewrite ? fault.rewrite(body) : body);
     if (request.method === 'GET' && status === 200) {
-      const etag = `W/"${createHash('sha256').update(json).digest('hex')}"`;
+      // As on GitHub, an ETag holds only for the token that it was given to.
+      const tagged = `${request.get('authorization')} ${json}`;
+      const etag = `W/"${createHash('sha256').update(tagged).digest('hex')}"`;
       response.set({ etag });
       if (request.get('if-none-match') === etag) status = 304;
     }
