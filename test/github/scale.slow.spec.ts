@@ -14,18 +14,35 @@ const routesOf = ({ exchanges }) =>
 const rested = (world, seconds) =>
   expect.poll(async () => (await intervalOf(world)) ?? 0).toBeGreaterThanOrEqual(seconds);
 
-it('slows its polling while webhooks arrive, hears a lost one, and then stops counting on them', async () => {
+/** Ends the poller's connection to Postgres in the middle of a statement. */
+const cutOffPoller = ({ db, sql }) =>
+  db.transaction(async (holder) => {
+    await holder.query('SELECT FROM polls FOR UPDATE');
+    const cut = `SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+      WHERE datname = current_database() AND wait_event_type = 'Lock' AND query LIKE 'UPDATE polls SET held_until%'`;
+    await expect.poll(() => sql(cut)).toHaveLength(1);
+  });
+
+it('slows its polling while webhooks arrive, hears a lost one at once after an outage, and stops counting on them when one is missed', async () => {
   const world = await startPolledWorld({ services: HEARING_ONLY, webhooks: true });
   await world.configure('deployment', { sourceSilenceSeconds: 1 });
   await world.configureGitHub({ pollSeconds: 0.1, slowestPollSeconds: 600, notifications: false });
   const number = await world.maintainer.opens('Delivered.');
+  const comment = await world.maintainer.comments(number, 'Delivered too.');
   await rested(world, 600);
   const idle = `SELECT FROM polls WHERE polled_at < now() - interval '1.5 s'`;
   await expect.poll(() => world.sql(idle)).toHaveLength(1);
   const { items } = await world.get('/sources');
   expect(items[0]).toMatchObject({ problems: [], reads: [{ lastWebhookAt: expect.any(String) }] });
 
+  // No fingerprint shows an edit, so only a poll can find it.
   world.github.webhooks.held = [];
+  await world.maintainer.editsComment(comment, 'Edited.');
+  await cutOffPoller(world);
+  const edited = `SELECT FROM triggers WHERE edited_text = 'Edited.'`;
+  await expect.poll(() => world.sql(edited)).toHaveLength(1);
+  await rested(world, 600);
+
   await world.sql(`UPDATE polls SET webhook_at = now() - interval '1 hour'`);
   await world.maintainer.comments(number, 'Lost.');
   await expect.poll(world.inBrief).toContain('comment by maintainer: Lost.');
@@ -102,7 +119,7 @@ it('reads each log once when 60 jobs fail at once, and keeps the last of the quo
   expect(await world.health()).toMatchObject({ lastError: expect.stringContaining('rate limit') });
 });
 
-it("asks once more for an App's webhook that got no answer, and never for one that was refused", async () => {
+async function startAsApp() {
   const world = await startPolledWorld({ services: [], webhooks: true });
   const { github, repo } = world;
   const app = github.accounts.addApp('helper');
@@ -113,6 +130,20 @@ it("asks once more for an App's webhook that got no answer, and never for one th
     GITHUB_APP_PRIVATE_KEY: app.privateKey,
   };
   for (const name of HEARING_ONLY) await world.start(name, env);
+  return world;
+}
+
+it('keeps the fingerprints of the other repositories when one owner has not installed the App', async () => {
+  const world = await startAsApp();
+  const repositories = [{ name: 'stranger/shop' }, { name: 'demo/shop' }];
+  await world.configureGitHub({ repositories, pollSeconds: 0.1 });
+  const fingerprinted = `SELECT scope FROM polls WHERE cursors ? 'part items'`;
+  await expect.poll(() => world.sql(fingerprinted)).toEqual([{ scope: 'demo/shop' }]);
+});
+
+it("asks once more for an App's webhook that got no answer, and never for one that was refused", async () => {
+  const world = await startAsApp();
+  const { github } = world;
   const { target } = github.webhooks;
   const opensWith = async (changes, text) => {
     github.webhooks.target = { ...target, ...changes };

@@ -14,6 +14,9 @@ import {
 } from '#store';
 import { Fingerprints } from './fingerprints.js';
 
+/** After an outage, every scope is polled as if it had no webhooks, for this many usual intervals. */
+const INTERVALS_AFTER_OUTAGE = 2;
+
 interface PolledSource {
   source: string;
   polling: Polling;
@@ -28,6 +31,8 @@ export class PollIntervals {
   private readonly fingerprints = new Map<string, Fingerprints>();
   /** Holds each Source's scopes that have had a webhook since the facts were last read. */
   private readonly delivered = new Map<string, Set<string>>();
+  private isInOutage = false;
+  private outageEndedAt = -Infinity;
 
   constructor(
     private readonly database: DataSource,
@@ -39,12 +44,20 @@ export class PollIntervals {
     this.delivered.set(source, (this.delivered.get(source) ?? new Set<string>()).add(scope));
   }
 
+  /** Webhooks are refused while Postgres is out of reach, and most are never sent again. */
+  noteOutage(): void {
+    this.isInOutage = true;
+  }
+
   async readFacts(holder: string): Promise<ScopeFacts[]> {
     for (const [source, scopes] of [...this.delivered]) {
       this.delivered.delete(source);
       await noteWebhooks(this.database.manager, source, [...scopes]);
     }
-    return pollFacts(this.database.manager, holder);
+    const facts = await pollFacts(this.database.manager, holder);
+    if (this.isInOutage) this.outageEndedAt = performance.now();
+    this.isInOutage = false;
+    return facts;
   }
 
   /** Returns the interval of each scope that is not polled at the Source's usual one. */
@@ -55,9 +68,14 @@ export class PollIntervals {
     const db = this.database.manager;
     const fingerprints = this.fingerprintsOf(source);
     const own = facts.filter((one) => one.source === source);
+    const isAfterOutage =
+      performance.now() - this.outageEndedAt < INTERVALS_AFTER_OUTAGE * usualSeconds * 1000;
     const held = own.flatMap((one) => {
       const slowestSeconds = one.isHeld && polling.slowestSeconds?.(settings.sources, one.scope);
-      return slowestSeconds ? { ...one, slowestSeconds, getsWebhooks: getsWebhooks(one, own) } : [];
+      if (!slowestSeconds) return [];
+      return isAfterOutage
+        ? { ...one, slowestSeconds, getsWebhooks: false, isInDoubt: true }
+        : { ...one, slowestSeconds, getsWebhooks: getsWebhooks(one, own) };
     });
     const read = polling.fingerprints?.bind(polling);
     const context = { settings, memory: new StoredSourceMemory(db, source) };

@@ -82,7 +82,11 @@ export class Poller implements OnApplicationBootstrap, BeforeApplicationShutdown
   private async keepTicking(): Promise<void> {
     const { signal } = this.stopping;
     while (!signal.aborted) {
-      const soonestMs = (await this.tick().catch(this.warn)) ?? Infinity;
+      const soonestMs = await this.tick().catch((error: unknown) => {
+        this.warn(error);
+        this.intervals.noteOutage();
+        return Infinity;
+      });
       const waitMs = Math.min(soonestMs, MAX_TICK_MS, this.lease.leaseMs / 3);
       await sleep(waitMs, null, { signal }).catch(() => null);
     }

@@ -5,7 +5,7 @@ export interface PollFacts {
   webhook: number | null;
   /** This is the age of the newest issue, comment or event that a poll has seen. */
   news: number | null;
-  /** The last poll failed, at least in part, or another process made it. */
+  /** The last poll failed, at least in part, another process made it, or an outage has just ended. */
   isInDoubt: boolean;
   /** The last poll saw something that will change with no further event, such as a wait. */
   isUnsettled: boolean;
@@ -30,7 +30,7 @@ const WHEN_QUIET = 10;
 
 /**
  * Webhooks are trusted until a poll sees something that is newer than the last of them. A
- * repository where nothing has happened for a day gives no evidence, so it goes by the `others`.
+ * repository where nothing has happened since it was added, over a day ago, goes by the `others`.
  */
 export function getsWebhooks(facts: PollFacts, others: readonly PollFacts[]): boolean {
   const isUnused = facts.webhook === null && facts.news === null && facts.added > DAY_SECONDS;

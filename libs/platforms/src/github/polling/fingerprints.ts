@@ -53,8 +53,15 @@ export async function fingerprintsOf(
   // An App has a token for each owner.
   const groups = Map.groupBy(subjects, ({ repo }) => api.isApp && repo.where.owner);
   const found: [string, Fingerprint][] = [];
+  const failures: unknown[] = [];
+  // One owner who has not installed the App must not cost the others their fingerprints.
   for (const group of groups.values())
-    while (group.length > 0) found.push(...(await ask(group.splice(0, REPOSITORIES_IN_A_QUERY))));
+    while (group.length > 0)
+      await ask(group.splice(0, REPOSITORIES_IN_A_QUERY)).then(
+        (some) => found.push(...some),
+        (error: unknown) => failures.push(error),
+      );
+  if (found.length === 0 && failures.length > 0) throw failures[0];
   return new Map(found);
 }
 
