@@ -7,7 +7,13 @@ import { DataSource } from 'typeorm';
 import { Secrets, type Settings } from '#contracts';
 import { platformNamed, Platforms, whyNoPush } from '#platforms';
 import { Logger } from '#service';
-import { claimAccessChecks, finishAccessCheck, planAccessChecks, readSettings } from '#store';
+import {
+  claimAccessChecks,
+  finishAccessCheck,
+  planAccessChecks,
+  readSettings,
+  type CurrentSettings,
+} from '#store';
 import { Repeater } from '#timers';
 
 const TICK_MS = 2000;
@@ -27,6 +33,7 @@ interface Listed {
 @Injectable()
 export class AccessChecks implements OnApplicationBootstrap, BeforeApplicationShutdown {
   private readonly rounds: Repeater;
+  private settings: CurrentSettings | undefined;
   private revision: number | undefined;
   private revisionAtStart: number | undefined;
 
@@ -48,13 +55,21 @@ export class AccessChecks implements OnApplicationBootstrap, BeforeApplicationSh
     this.rounds.every(TICK_MS).request();
   }
 
+  /** Takes the settings that the Poller has just read. A change of the Sources starts a round. */
+  noteSettings(settings: CurrentSettings): void {
+    const isNew = settings.revisions.sources !== this.settings?.revisions.sources;
+    this.settings = settings;
+    if (isNew) this.rounds.request();
+  }
+
   beforeApplicationShutdown(): Promise<void> {
     return this.rounds.stop();
   }
 
   private async round(): Promise<void> {
+    const { settings } = this;
+    if (!settings || this.revisionAtStart === undefined) return;
     const db = this.database.manager;
-    const settings = await readSettings(db);
     const listed = this.listed(settings);
     if (this.revision !== settings.revisions.sources) {
       // Whoever saves the settings is waiting for the result. At a start, the first poll goes ahead.

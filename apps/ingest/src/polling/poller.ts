@@ -25,6 +25,7 @@ import {
   type PollKey,
 } from '#store';
 import { INGEST_CONFIG, type IngestConfig } from '../config.js';
+import { AccessChecks } from './access-checks.js';
 import { PollIntervals } from './intervals.js';
 import { StoredRound } from './round.js';
 
@@ -57,6 +58,7 @@ export class Poller implements OnApplicationBootstrap, BeforeApplicationShutdown
     private readonly queues: Queues,
     private readonly platforms: Platforms,
     private readonly intervals: PollIntervals,
+    private readonly accessChecks: AccessChecks,
     private readonly secrets: Secrets,
     private readonly log: Logger,
   ) {
@@ -99,6 +101,7 @@ export class Poller implements OnApplicationBootstrap, BeforeApplicationShutdown
     for (const { key, stop } of this.running) if (!held.some(isSame(key))) stop.abort();
 
     const settings = await readSettings(db);
+    this.accessChecks.noteSettings(settings);
     const facts = await this.intervals.readFacts(this.lease.holder);
     let soonestMs = Infinity;
     for (const [source, { polling }] of this.platforms.sources) {
