@@ -7,7 +7,7 @@ import { DataSource } from 'typeorm';
 import { messageOf, Secrets, SetupError, type RateLimits } from '#contracts';
 import { Queues } from '#queues';
 import { openDatabase, requireMigrated, StoredRateLimits } from '#store';
-import type { ServiceConfig } from './config.js';
+import type { ServiceConfig } from './environment/config.js';
 import { HealthController, METRICS_TOKENS } from './health.controller.js';
 import { createLogger, Logger } from './logger.js';
 import { ProblemFilter } from './problems.js';
