@@ -32,7 +32,8 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-const UNKNOWN_CA = [
+/** OpenSSL gives these codes for a chain that does not end at a trusted CA. */
+export const UNKNOWN_CA = [
   'DEPTH_ZERO_SELF_SIGNED_CERT',
   'SELF_SIGNED_CERT_IN_CHAIN',
   'UNABLE_TO_GET_ISSUER_CERT',

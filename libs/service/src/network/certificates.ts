@@ -1,19 +1,10 @@
 import { subscribe } from 'node:diagnostics_channel';
 import { readFileSync } from 'node:fs';
 import tls from 'node:tls';
-import { messageOf, SetupError } from '#contracts';
+import { messageOf, SetupError, UNKNOWN_CA } from '#contracts';
 
 const VARIABLE_NAMES = ['NODE_EXTRA_CA_CERTS', 'SSL_CERT_FILE'];
 const CERTIFICATE = /-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g;
-
-/** OpenSSL gives these codes for a chain that does not end at a trusted CA. */
-const UNKNOWN_CA = [
-  'DEPTH_ZERO_SELF_SIGNED_CERT',
-  'SELF_SIGNED_CERT_IN_CHAIN',
-  'UNABLE_TO_GET_ISSUER_CERT',
-  'UNABLE_TO_GET_ISSUER_CERT_LOCALLY',
-  'UNABLE_TO_VERIFY_LEAF_SIGNATURE',
-];
 
 export interface CertificateFile {
   variable: string;
