@@ -1,14 +1,7 @@
 import { z } from 'zod';
-import { role } from '../api.js';
 import { historyEntry } from '../history.js';
-import {
-  explanation,
-  followedThreadView,
-  spendView,
-  ticketView,
-  time,
-  triggerView,
-} from './records.js';
+import { explanation, followedThreadView, spendView, time, triggerView } from './records.js';
+import { ticketView } from './tickets.js';
 
 const count = z.object({
   name: z.string(),
@@ -150,18 +143,6 @@ export const parkedView = z.object({
   parkedAt: time,
 });
 
-export const auditView = z.object({
-  id: z.string(),
-  actor: z.string(),
-  action: z.string(),
-  subjects: z.array(z.string()),
-  role: z.string().nullable().describe('admin or viewer; null unless the actor used a token.'),
-  edits: z.array(z.object({ field: z.string(), from: z.unknown(), to: z.unknown() })),
-  refusal: explanation.nullable().describe('Why it was not done.'),
-  times: z.int().describe('Sign-ins and refusals that repeat within minutes share a row.'),
-  createdAt: time,
-});
-
 export const transcriptEntryView = z.object({
   number: z.int(),
   createdAt: time,
@@ -183,39 +164,6 @@ export const whyView = z.object({
   nextCursor: z.string().nullable().describe('It goes on in /triggers, with the link as q.'),
 });
 
-export const callerView = z.object({ actor: z.string(), role });
-
-export const tokenView = z.object({
-  id: z.int(),
-  name: z.string(),
-  role,
-  createdBy: z.string(),
-  createdAt: time,
-  revokedAt: time.nullable(),
-});
-
-export const newTokenView = tokenView.extend({ token: z.string().describe('Shown only once.') });
-
-const revision = z.int().describe('0 until the first save.');
-const saved = { revision, author: z.string(), createdAt: time };
-
-export const settingsView = z.object({ revision, value: z.unknown() });
-export const settingsFormView = z.object({ schema: z.unknown(), defaults: z.unknown() });
-export const settingsRevisionView = settingsView.extend(saved);
-
-export const promptView = z.object({
-  revision,
-  text: z.string(),
-  shipped: z.string().describe('The default of this release.'),
-  shippedWhenEdited: z.string().nullable().describe('The default when the team wrote its own.'),
-});
-export const promptRevisionView = z.object({ ...saved, text: z.string() });
-
-export const configurationView = z.object({
-  settings: z.record(z.string(), settingsView),
-  prompts: z.record(z.string(), promptView),
-});
-
 export const deploymentView = z.object({
   version: z.string(),
   replicas: z.array(replicaView),
@@ -227,18 +175,8 @@ export type SourceView = z.output<typeof sourceView>;
 export type UsageView = z.output<typeof usageView>;
 export type RequesterView = z.output<typeof requesterView>;
 export type ParkedView = z.output<typeof parkedView>;
-export type AuditView = z.output<typeof auditView>;
 export type TranscriptEntryView = z.output<typeof transcriptEntryView>;
 export type SearchView = z.output<typeof searchView>;
 export type WhyView = z.output<typeof whyView>;
-export type CallerView = z.output<typeof callerView>;
-export type TokenView = z.output<typeof tokenView>;
-export type NewTokenView = z.output<typeof newTokenView>;
-export type SettingsView = z.output<typeof settingsView>;
-export type SettingsFormView = z.output<typeof settingsFormView>;
 export type PauseStateView = z.output<typeof pauseStateView>;
-export type SettingsRevisionView = z.output<typeof settingsRevisionView>;
-export type PromptView = z.output<typeof promptView>;
-export type PromptRevisionView = z.output<typeof promptRevisionView>;
-export type ConfigurationView = z.output<typeof configurationView>;
 export type DeploymentView = z.output<typeof deploymentView>;
