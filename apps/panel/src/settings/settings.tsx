@@ -14,7 +14,7 @@ import { AuditLog } from './audit-log.js';
 import { Deployment } from './deployment.js';
 import { useDraft, type Draft } from './draft.js';
 import { useEdits } from './edits.js';
-import { cardsOf, Fields } from './fields.js';
+import { cardsOf, Fields } from './fields/fields.js';
 import { useForm } from './form.js';
 import { History } from './history.js';
 import { PAGES, type SettingsPage } from './pages.js';

@@ -1,8 +1,8 @@
 import { TextInput } from '@mantine/core';
 import { t } from 'i18next';
 import { useState, type ReactElement } from 'react';
-import { compact } from '../language/formats.js';
-import { readNumber } from '../language/reading.js';
+import { compact } from '../../language/formats.js';
+import { readNumber } from '../../language/reading.js';
 
 interface NumberFieldProps {
   id: string;

@@ -2,8 +2,8 @@ import { Button, Textarea } from '@mantine/core';
 import { t } from 'i18next';
 import { Plus } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
-import { blank, type Schema } from './schema.js';
-import { isGroup } from './values.js';
+import { blank, type Schema } from '../schema.js';
+import { isGroup } from '../values.js';
 
 type Servers = Record<string, unknown>;
 

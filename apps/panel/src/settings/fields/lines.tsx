@@ -1,7 +1,7 @@
 import { Textarea } from '@mantine/core';
 import { useState, type ReactElement } from 'react';
-import type { FieldProps } from './schema.js';
-import { same } from './values.js';
+import type { FieldProps } from '../schema.js';
+import { same } from '../values.js';
 
 const linesOf = (text: string): string[] => text.split('\n').filter(Boolean);
 

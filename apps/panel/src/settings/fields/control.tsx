@@ -1,12 +1,12 @@
 import { Checkbox, NativeSelect, Stack, Switch, Textarea, TextInput } from '@mantine/core';
 import { t } from 'i18next';
 import type { ReactElement } from 'react';
-import { term } from '../language/terms.js';
+import { term } from '../../language/terms.js';
 import { Lines } from './lines.js';
 import { NumberField } from './number-field.js';
 import { Pairs } from './pairs.js';
-import { blank, formsOf, type FieldProps } from './schema.js';
-import { isGroup } from './values.js';
+import { blank, formsOf, type FieldProps } from '../schema.js';
+import { isGroup } from '../values.js';
 import { Words } from './words.js';
 
 const PASSAGES = ['description', 'communication', 'request'];

@@ -1,8 +1,8 @@
 import { Checkbox, Stack, TagsInput } from '@mantine/core';
 import { t } from 'i18next';
 import type { ReactElement } from 'react';
-import { readList, readNumber } from '../language/reading.js';
-import { formsOf, schemaOf, type FieldProps } from './schema.js';
+import { readList, readNumber } from '../../language/reading.js';
+import { formsOf, schemaOf, type FieldProps } from '../schema.js';
 
 /** Edits a list of words or numbers. A space parts nothing, since a label or a path may have one. */
 export function Words(props: FieldProps & { id: string }): ReactElement {

@@ -3,13 +3,13 @@ import { t } from 'i18next';
 import { Plus } from 'lucide-react';
 import { useId, useRef, type ReactElement, type ReactNode } from 'react';
 import { flushSync } from 'react-dom';
-import { Help } from '../parts/page.js';
+import { Help } from '../../parts/page.js';
 import { Control } from './control.js';
-import { labelOf } from './labels.js';
+import { labelOf } from '../labels.js';
 import { NewServers } from './new-servers.js';
-import { blank, formsOf, namedRowOf, schemaOf, type FieldProps, type Schema } from './schema.js';
-import { valueInWords } from './shown.js';
-import { isGroup, same } from './values.js';
+import { blank, formsOf, namedRowOf, schemaOf, type FieldProps, type Schema } from '../schema.js';
+import { valueInWords } from '../shown.js';
+import { isGroup, same } from '../values.js';
 
 // The forms follow the settings' own schemas, so a new setting has its field without more code.
 

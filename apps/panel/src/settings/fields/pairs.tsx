@@ -2,7 +2,7 @@ import { ActionIcon, Button, Group, Stack, TextInput } from '@mantine/core';
 import { t } from 'i18next';
 import { X } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { FieldProps } from './schema.js';
+import type { FieldProps } from '../schema.js';
 
 type Pair = [name: string, text: string];
 
