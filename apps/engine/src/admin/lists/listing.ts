@@ -1,7 +1,6 @@
-import { z } from 'zod';
-import { text, type Page, type TimedQuery } from '#contracts';
+import type { Page, TimedQuery } from '#contracts';
 import { isTalliedSince, adHocRows, tally, type Db, type Tallied } from '#store';
-import { invalidFields } from '../http/errors.js';
+import { cursorAfter, readCursor, type IdType, type Position } from './cursor.js';
 import {
   anyOf,
   candidatesFor,
@@ -23,12 +22,6 @@ const SAMPLE_SIZE = 2000;
  */
 const MAX_SCANNED_FOR_COMMON_WORD = 20_000;
 
-const IDS = {
-  text,
-  integer: z.string().regex(/^\d{1,9}$/),
-  bigint: z.string().regex(/^\d{1,18}$/),
-};
-
 interface Row {
   id: string | number;
 }
@@ -42,11 +35,6 @@ interface Sample {
   older: number[];
 }
 
-interface Position {
-  at: string;
-  key: string;
-}
-
 /** Returns the rows with these ids, in any order. */
 type Load<Item> = (ids: string[]) => Promise<Item[]>;
 
@@ -54,7 +42,7 @@ export interface ListedTable {
   table: string;
   /** Rows are sorted by this column and then by id, newest first. */
   time: string;
-  id: keyof typeof IDS;
+  id: IdType;
   /**
    * If the table has tallies, this is the expression that its migration counts and indexes it by.
    */
@@ -146,10 +134,7 @@ export class Listing {
     return {
       items: await inOrder(shown, load),
       ...(count ?? (await this.count(db, !cursor && !more ? shown.length : undefined))),
-      nextCursor:
-        more && last
-          ? Buffer.from(JSON.stringify([last.at, last.key])).toString('base64url')
-          : null,
+      nextCursor: more && last ? cursorAfter(last) : null,
     };
   }
 
@@ -175,7 +160,7 @@ export class Listing {
   private async find(db: Db, maxRows: number): Promise<{ positions: Position[]; count?: Count }> {
     const { table, time, id } = this.listed;
     const { cursor } = this.query;
-    const position = cursor ? readCursor(cursor, IDS[id]) : [];
+    const position = cursor ? readCursor(cursor, id) : [];
     const next = this.parameters.length + 1;
     const before = cursor ? `(${time}, id) < ($${next}, $${next + 1})` : 'true';
     const select = <More>(source: string, more = '', from = db): Promise<(Position & More)[]> =>
@@ -268,16 +253,4 @@ async function inOrder<Item extends Row>(
   const loaded = found.length > 0 ? await load(found.map(({ key }) => key)) : [];
   const byId = new Map(loaded.map((item) => [String(item.id), item]));
   return found.flatMap(({ key }) => byId.get(key) ?? []);
-}
-
-function readCursor(cursor: string, id: z.ZodType<string>): string[] {
-  try {
-    return z
-      .tuple([z.iso.datetime({ offset: true }).regex(/^[12]/), id])
-      .parse(JSON.parse(Buffer.from(cursor, 'base64url').toString()));
-  } catch {
-    throw invalidFields([
-      { path: ['cursor'], message: 'use the nextCursor of an earlier page of this list.' },
-    ]);
-  }
 }
