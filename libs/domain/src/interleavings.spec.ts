@@ -1,6 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { ASSESSMENT, MemoryEngine, SENDERS, WORK } from './engine.fixtures.js';
+import { ASSESSMENT, MemoryEngine, WORK } from './engine.fixtures.js';
+import { SENDERS } from './store.fixtures.js';
 import * as domain from './index.js';
 import { NOW, RULE, SCOPE } from './ticket.fixtures.js';
 

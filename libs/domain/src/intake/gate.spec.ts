@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { MemoryEngine, SENDERS, WORK } from '../engine.fixtures.js';
+import { MemoryEngine, WORK } from '../engine.fixtures.js';
+import { SENDERS } from '../store.fixtures.js';
 import { admit, MODES } from '../index.js';
 import { incomingTrigger, SCOPE } from '../ticket.fixtures.js';
 

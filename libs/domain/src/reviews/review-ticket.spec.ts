@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
-import { inReview, MemoryEngine, SENDERS, WORK } from '../engine.fixtures.js';
+import { inReview, MemoryEngine, WORK } from '../engine.fixtures.js';
+import { SENDERS } from '../store.fixtures.js';
 import * as domain from '../index.js';
 import { ISSUE, NOW } from '../ticket.fixtures.js';
 import { finding, HEAD } from './review.fixtures.js';
