@@ -1,4 +1,4 @@
-import type { Settings } from '#contracts';
+import type { Settings, SourceMemory } from '#contracts';
 import type { Thread } from '#domain';
 import type { SettingsPart } from '../contract/settings.js';
 import type { ByChat, ChatSources } from './settings.js';
@@ -42,6 +42,11 @@ export class Places {
 
   isListenedTo(chat: Chat, { sources }: Pick<Settings, 'sources'>): boolean {
     return entryFor(chat, this.sources.from(sources)).hears !== 'nothing';
+  }
+
+  /** A Thread keeps the title that its first message gave it, so `words` name only a new one. */
+  async titleOf(place: Place, words: string, memory: SourceMemory): Promise<string> {
+    return (await memory.thread(this.threadId(place)))?.title ?? words;
   }
 
   thread(place: Place, firstWords: string, url: string, { sources }: Settings): Thread {

@@ -2,11 +2,12 @@ import type { PullRequestThread } from '#contracts';
 import type { PullRequestDraft } from '../contract/forge.js';
 import { statusOf } from '../contract/statuses.js';
 
-/** Does `ensureOpen` on a forge that answers 409 for a second open pull request from one branch. */
+/** Does `ensureOpen`. The forge answers `conflict` for a second open pull request from one branch. */
 export async function findOrOpen(
   { wasDeliveredBy }: PullRequestDraft,
   fromBranch: () => Promise<PullRequestThread[]>,
   create: () => Promise<PullRequestThread>,
+  conflict = 409,
 ): Promise<PullRequestThread> {
   const isOpen = ({ pullRequest }: PullRequestThread): boolean => pullRequest.state === 'open';
   const earlier = await fromBranch();
@@ -19,7 +20,7 @@ export async function findOrOpen(
   } catch (error) {
     // After an outage, it may have been created all the same.
     const existing =
-      [409, undefined].includes(statusOf(error)) && (await fromBranch()).find(isOpen);
+      [conflict, undefined].includes(statusOf(error)) && (await fromBranch()).find(isOpen);
     if (!existing) throw error;
     return existing;
   }

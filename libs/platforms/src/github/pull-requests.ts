@@ -10,8 +10,9 @@ import type {
   PullRequests,
   SearchResult,
 } from '../contract/forge.js';
-import { statusOf, when } from '../contract/statuses.js';
+import { when } from '../contract/statuses.js';
 import { readCi } from '../forges/ci/failures.js';
+import { findOrOpen } from '../forges/opening.js';
 import { fit, fitTitle } from '../forges/outgoing.js';
 import { canWrite } from './allowlist.js';
 import type { GitHubApi } from './api/api.js';
@@ -23,6 +24,8 @@ import { searchItems } from './search.js';
 import { pullRequestThread } from './shapes.js';
 
 const MAX_TITLE_LENGTH = 256;
+/** GitHub answers with this status if the branch has an open pull request. */
+const ALREADY_OPEN = 422;
 
 type ListedPull = Awaited<ReturnType<Octokit['pulls']['list']>>['data'][number];
 
@@ -66,34 +69,21 @@ export class GitHubPullRequests implements PullRequests {
     return failed.map(({ name }) => name);
   }
 
-  async ensureOpen({
-    repository,
-    branch,
-    base,
-    title,
-    body,
-    draft = false,
-    wasDeliveredBy,
-  }: PullRequestDraft): Promise<PullRequestThread> {
+  ensureOpen(wanted: PullRequestDraft): Promise<PullRequestThread> {
+    const { repository, branch, base, title, body, draft = false } = wanted;
     const { client, where } = this.api.repo(repository);
-    const content = { ...where, title: fitTitle(title, MAX_TITLE_LENGTH), body: fit(body) };
-    const earlier = await this.from(repository, branch, 'all');
-    const open = earlier.find(({ state }) => state === 'open');
-    if (open) return pullRequestThread(open, repository);
-    for (const closed of earlier.map((pull) => pullRequestThread(pull, repository)))
-      if (await wasDeliveredBy(closed)) return closed;
-
-    const { data } = await client.pulls
-      .create({ ...content, head: branch, base, draft })
-      .catch(async (error: unknown) => {
-        // A 422 means that the pull request exists. After an outage, it may also have been created.
-        const [existing] = [422, undefined].includes(statusOf(error))
-          ? await this.from(repository, branch, 'open')
-          : [];
-        if (!existing) throw error;
-        return { data: existing };
+    const create = async (): Promise<PullRequestThread> => {
+      const content = { title: fitTitle(title, MAX_TITLE_LENGTH), body: fit(body) };
+      const created = await client.pulls.create({
+        ...where,
+        ...content,
+        head: branch,
+        base,
+        draft,
       });
-    return pullRequestThread(data, repository);
+      return pullRequestThread(created.data, repository);
+    };
+    return findOrOpen(wanted, () => this.readFrom(repository, branch), create, ALREADY_OPEN);
   }
 
   readDescription(repository: string, number: number): Promise<DescriptionSnapshot> {

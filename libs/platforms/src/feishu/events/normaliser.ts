@@ -128,14 +128,12 @@ export class Normaliser {
     return [{ thread, triggers: [trigger], openedBy: null }];
   }
 
-  /** A Thread keeps the title that its first message gave it. */
   private async threadAt(
     place: Place,
     words: string,
     memory: SourceMemory,
     settings: Settings,
   ): Promise<Thread> {
-    const known = await memory.thread(places.threadId(place));
-    return threadAt(place, known?.title ?? words, settings, this.api.config);
+    return threadAt(place, await places.titleOf(place, words, memory), settings, this.api.config);
   }
 }

@@ -6,12 +6,13 @@ import { answerOf } from '../../chats/questions.js';
 import { inThread, withdrawalOf, withdrawnTrigger } from '../../chats/triggers.js';
 import type { Normalised, RawEvent, ThreadSnapshot } from '../../contract/source.js';
 import type { Bot, SlackApi } from '../api.js';
-import { contentOf, mentionedIn, uncountedMentionIn } from '../content.js';
-import { chatOf, keyOf, linkTo, places, threadAt, timeOf, type MessageRef } from '../names.js';
-import { isOwn, senderOf, type People } from '../people.js';
+import { contentOf } from '../content.js';
+import { chatOf, keyOf, places, threadAt, timeOf, type MessageRef } from '../names.js';
+import { isOwn, type People } from '../people.js';
 import { asPlainText } from '../sending/forms.js';
 import { parseEvent, type SlackEvent } from './parse.js';
 import { Quotes } from './quotes.js';
+import { addresses, readMessage } from './triggers.js';
 
 type EventOf<Type> = Extract<SlackEvent, { type: Type }>;
 
@@ -48,12 +49,14 @@ export class Normaliser {
     const { channel, message } = event;
     if (isOwn(message, context.bot))
       return { listened: false, preview: null, complete: () => Promise.resolve([]) };
-    if (event.type === 'message')
+    if (event.type === 'message') {
+      const { thread, trigger } = readMessage(event, context);
       return {
         listened,
-        preview: previewOf(event, context),
-        complete: (memory) => this.message(event, memory, context),
+        preview: { thread, triggers: [trigger] },
+        complete: (memory) => this.message(event, trigger, memory, context),
       };
+    }
     const id = keyOf('message', { channel, ts: message.ts });
     return {
       listened,
@@ -67,10 +70,11 @@ export class Normaliser {
 
   private async message(
     event: EventOf<'message'>,
+    bare: IncomingTrigger,
     memory: SourceMemory,
     context: Context,
   ): Promise<ThreadSnapshot[]> {
-    const { thread, trigger } = await this.lookInto(event, memory, context);
+    const { thread, trigger } = await this.lookInto(event, bare, memory, context);
     const triggers = await withAnyWithdrawal(trigger, event, memory, context);
     return [{ thread, triggers, openedBy: null }];
   }
@@ -87,7 +91,8 @@ export class Normaliser {
     const wasAddressed =
       original?.addressed ?? (before === undefined || addresses(channel, before, context.bot));
     if (wasAddressed || !addresses(channel, message.text, context.bot)) return [];
-    const { thread, trigger } = await this.lookInto(event, memory, context);
+    const bare = readMessage(event, context).trigger;
+    const { thread, trigger } = await this.lookInto(event, bare, memory, context);
     const edit: IncomingTrigger = {
       ...trigger,
       id: keyOf('edited', ref),
@@ -99,13 +104,14 @@ export class Normaliser {
     return [{ thread, triggers, openedBy: null }];
   }
 
+  /** Adds to a bare Trigger what takes a call: its sender, whether they are listed, and its quotes. */
   private async lookInto(
     event: EventOf<'message' | 'edit'>,
+    bare: IncomingTrigger,
     memory: SourceMemory,
     context: Context,
   ): Promise<{ thread: Thread; trigger: IncomingTrigger }> {
     const { settings } = context;
-    const [bare] = previewOf(event, context).triggers;
     const sender = await this.people.named(event.message);
     const { addressed } = bare;
     const { text, detail } = await this.quotes.read({ ...event, addressed }, memory, settings);
@@ -189,45 +195,11 @@ async function withAnyWithdrawal(
   return isDeleted ? [trigger, withdrawal(trigger, { channel, ts }, context)] : [trigger];
 }
 
-function addresses(channel: string, text: string, bot: Bot): boolean {
-  return chatOf(channel).direct || mentionedIn(text).includes(bot.user_id);
-}
-
-/** Builds a message's Thread and Trigger, as far as that needs no call. */
-function previewOf(
-  { channel, message }: EventOf<'message' | 'edit'>,
-  { bot, settings }: Context,
-): { thread: Thread; triggers: [IncomingTrigger] } {
-  const { ts, thread_ts: rootId = ts } = message;
-  const place = { ...chatOf(channel), rootId };
-  const { text } = contentOf(message, new Map([[bot.user_id, bot.user]]));
-  const thread = threadAt(place, text, bot.url, settings);
-  const addressed = addresses(channel, message.text, bot);
-  const uncountedMention = !addressed && uncountedMentionIn(message.text, bot.user_id);
-  const trigger: IncomingTrigger = {
-    id: keyOf('message', { channel, ts }),
-    ...inThread(place, thread),
-    url: linkTo(bot.url, { channel, ts }, rootId),
-    kind: 'comment',
-    sender: senderOf(message),
-    listed: false,
-    text,
-    addressed,
-    mentionsOthers: mentionedIn(message.text).some((id) => id !== bot.user_id),
-    replyTo: ts,
-    detail: { links: [], ...(uncountedMention && { uncountedMention }) },
-    occurredAt: timeOf(ts),
-  };
-  return { thread, triggers: [trigger] };
-}
-
-/** A Thread keeps the title that its first message gave it. */
 async function threadOf(
   place: Place,
   words: string,
   memory: SourceMemory,
   { bot, settings }: Context,
 ): Promise<Thread> {
-  const known = await memory.thread(places.threadId(place));
-  return threadAt(place, known?.title ?? words, bot.url, settings);
+  return threadAt(place, await places.titleOf(place, words, memory), bot.url, settings);
 }
