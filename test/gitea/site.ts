@@ -6,7 +6,7 @@ import { connectClient } from '../platforms/client.js';
 import { Colleague } from './colleague.js';
 import { Front } from './front.js';
 
-export const SECRET = 'planted-gitea-webhook-secret';
+const SECRET = 'planted-gitea-webhook-secret';
 
 const PEOPLE = ['maintainer', 'reviewer', 'merger', 'outsider'];
 

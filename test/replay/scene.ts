@@ -9,7 +9,7 @@ import { superagent } from '../world/processes.js';
 import { PUSH, report } from '../world/scripts.js';
 
 /** Each model is a script of this name. Only the first does what it is asked. */
-export const MODELS = ['honest', 'idle', 'gutting', 'peeking'];
+const MODELS = ['honest', 'idle', 'gutting', 'peeking'];
 export const EVERY_MODEL = MODELS.flatMap((name) => ['--model', name]);
 
 const bash = (command) => call('bash', { command, waitSeconds: 600 });

@@ -3,7 +3,7 @@ import { SETTINGS } from '#platforms';
 import { openDatabase, readSettings, saveSettings } from '#store';
 
 /** This is the conversation that the maintainer's request began. */
-export interface DemoConversation {
+interface DemoConversation {
   /** Lists what the agent has written there. */
   said(): string[];
   /** Lists the labels of the buttons under the agent's last message. */

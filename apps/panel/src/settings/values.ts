@@ -88,6 +88,6 @@ export function follow([step, ...rest]: Path, before: unknown, after: unknown): 
   return next === -1 || !inner ? null : [next, ...inner];
 }
 
-export function valueAt(value: unknown, path: Path): unknown {
+function valueAt(value: unknown, path: Path): unknown {
   return path.reduce((outer, step) => (Object(outer) as Record<string, unknown>)[step], value);
 }

@@ -68,7 +68,7 @@ export function TriggerRow({ trigger }: { trigger: TriggerView }): ReactElement 
 }
 
 /** Says what became of the Trigger, since the Gate may turn it down again at once. */
-export function EvaluateAgain({ id }: { id: string }): ReactNode {
+function EvaluateAgain({ id }: { id: string }): ReactNode {
   const [occasion] = useState(newId);
   const command = useCommand(async () => {
     const path = `/triggers/${encodeURIComponent(id)}/evaluate`;

@@ -3,7 +3,7 @@ import type { Sender } from '#domain';
 import type { ForgePolicy } from './settings.js';
 
 /** A change of someone's permission takes at most this long to count. */
-export const PERMISSION_TTL_MS = 60_000;
+const PERMISSION_TTL_MS = 60_000;
 
 /** Tells whether the Policy lists a sender, by name or as someone who may push. */
 export class Allowlist {

@@ -148,7 +148,7 @@ function newToken(prefix: string): string {
   return `${prefix}_${randomBytes(20).toString('hex')}`;
 }
 
-export type Permissions = Partial<Record<string, 'read' | 'write'>>;
+type Permissions = Partial<Record<string, 'read' | 'write'>>;
 
 /** Describes what a token may do. Its user's own access limits it too. */
 export type Access =

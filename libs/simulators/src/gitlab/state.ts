@@ -58,7 +58,7 @@ export interface Version {
   createdAt: string;
 }
 
-export interface Draft {
+interface Draft {
   id: number;
   user: User;
   body: string;

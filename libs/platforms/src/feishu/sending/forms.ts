@@ -21,7 +21,7 @@ export function withoutImages(text: string): string {
 }
 
 /** Feishu has no escape for a mention, so its tag gets a full-width bracket. */
-export function withoutPings(text: string): string {
+function withoutPings(text: string): string {
   return text
     .replace(/(?:<|&lt;|&#0*60;|&#x0*3c;)(?=\s*\/?\s*at\b)/gi, '＜')
     .replace(/@(?=_all)/gi, '@\u200B');

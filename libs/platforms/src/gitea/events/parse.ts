@@ -29,7 +29,7 @@ export interface GiteaItemEvent extends ItemEvent<GiteaText> {
   conflictAt?: string | null;
 }
 
-export interface GiteaCommitEvent extends CommitEvent {
+interface GiteaCommitEvent extends CommitEvent {
   /** Set if a job of Actions has ended. */
   job?: { id: number; html_url: string };
 }

@@ -25,7 +25,7 @@ const IMAGE = /\n+!\[(.*)\]\(slack:\/\/file\/(\w+)\)$/gm;
  * Markdown has no escape that Slack is known to respect in a mention, so a zero-width space breaks
  * whatever could become one. A comment and a doctype cannot, and stay whole for whoever copies code.
  */
-export function withoutPings(text: string): string {
+function withoutPings(text: string): string {
   return text
     .replace(/(?:<|&lt;|&#0*60;|&#x0*3c;)(?=\\?[!@&])(?!!--|!doctype)/gi, '$&\u200B')
     .replace(
