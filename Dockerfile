@@ -1,4 +1,8 @@
-FROM node:24-bookworm-slim AS build
+# Name a mirror or a base of your own with --build-arg. Node's must be Debian, with a user `node` of id 1000.
+ARG NODE_IMAGE=node:24-bookworm-slim
+ARG MICROMAMBA_IMAGE=mambaorg/micromamba:2
+
+FROM ${NODE_IMAGE} AS build
 WORKDIR /opt/superagent
 COPY package.json package-lock.json .npmrc ./
 RUN npm ci --ignore-scripts --no-audit
@@ -13,11 +17,11 @@ RUN npm prune --omit=dev --ignore-scripts --no-audit
 RUN rm -r dist/libs/simulators dist/apps/cli/src/demo dist/apps/cli/src/index.*
 
 # Debian has no mise, which gets the toolchain versions that a repository asks for.
-FROM mambaorg/micromamba:2 AS mise
+FROM ${MICROMAMBA_IMAGE} AS mise
 USER root
 RUN micromamba create --yes --quiet --override-channels -c conda-forge -p /usr/local/lib/mise mise
 
-FROM node:24-bookworm-slim
+FROM ${NODE_IMAGE}
 # Native addons and Python's packages are built with Python, make and a compiler.
 RUN apt-get update \
   && apt-get install -y --no-install-recommends bubblewrap ca-certificates curl git git-lfs openssh-client tini \

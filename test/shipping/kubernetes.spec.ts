@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import getPort from 'get-port';
 import { expect, it } from 'vitest';
-import { parseAllDocuments } from 'yaml';
+import { build, containersOf, objectsOf } from './manifests.js';
 import { scratch, serve } from './servers.js';
 import { tool } from './tools.js';
 
@@ -52,11 +52,6 @@ async function startCluster() {
   await expect.poll(async () => (await kubectl(['get', '--raw', '/readyz'])).stdout).toBe('ok');
   return (manifests) => kubectl(['apply', '--server-side', '--force-conflicts', '-f-'], manifests);
 }
-
-const build = async (name) => (await execa(tool('kubectl'), ['kustomize', `k8s/${name}`])).stdout;
-const objectsOf = async (name) => parseAllDocuments(await build(name)).map((one) => one.toJS());
-const containersOf = ({ spec }) =>
-  ['initContainers', 'containers'].flatMap((kind) => spec?.template?.spec[kind] ?? []);
 
 it('applies to a real API server under the restricted standard, with warnings as errors', async () => {
   const apply = await startCluster();
