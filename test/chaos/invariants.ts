@@ -32,6 +32,10 @@ export const INVARIANTS = [
   ],
 ];
 
+export function evidenceOf({ sql, platforms, secrets, directory }, modelRequests) {
+  return { sql, records: platforms.map(({ record }) => record), secrets, directory, modelRequests };
+}
+
 /** Returns the violations of each invariant, in order. */
 export async function checkInvariants(evidence) {
   const witnessed = await evidence.sql('SELECT invariant, what FROM witness.breaches');

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { modelFaults, pauseFaults, processFaults, storeFaults } from './faults.ts';
-import { checkInvariants } from './invariants.ts';
+import { checkInvariants, evidenceOf } from './invariants.ts';
 import { startLoad } from './load.ts';
 import { CHATS, FORGES } from './platforms.ts';
 import { randomFrom } from './random.ts';
@@ -14,8 +14,8 @@ const COPIES = { engine: 2, outbox: 2, 'executor-pool': 3, ingest: 2 };
 
 /** The waits are shortened, so that a minute holds as many recoveries as ten would. */
 const LEASE_MS = 6000;
-const ENV = { SUPERAGENT_LEASE_MS: String(LEASE_MS), SUPERAGENT_SWEEP_MS: '500' };
-const SETTINGS = {
+export const ENV = { SUPERAGENT_LEASE_MS: String(LEASE_MS), SUPERAGENT_SWEEP_MS: '500' };
+export const SETTINGS = {
   deployment: { backoffScale: 0.1 },
   sources: { reviewQuietSeconds: 0.5 },
   execution: {
@@ -83,13 +83,7 @@ export async function runChaos(
   ].filter(({ name }) => only.test(name));
   if (!faults.some(({ weight }) => weight > 0)) throw new Error(`No fault's name matches ${only}.`);
 
-  const evidence = {
-    sql: cluster.sql,
-    records: cluster.platforms.map(({ record }) => record),
-    secrets: cluster.secrets,
-    directory: cluster.directory,
-    modelRequests,
-  };
+  const evidence = evidenceOf(cluster, modelRequests);
   const load = startLoad(cluster, {
     people,
     random: random.fork('load'),
@@ -123,13 +117,7 @@ export async function runChaos(
   const deadline = AbortSignal.any([cluster.signal, AbortSignal.timeout(SETTLING_MS)]);
   const served = await load.finish(deadline);
 
-  await until(() => isSettled(cluster, evidence), deadline, 200);
-  // Otherwise a poll could bring something new between one check and the next.
-  await Promise.all(
-    cluster.all('ingest').map((ingest) => ingest.end('SIGKILL', { restart: false })),
-  );
-  await until(async () => (await cluster.unfinished()).length === 0, deadline);
-
+  await settle(cluster, evidence, deadline);
   const violations = await checkInvariants(evidence);
   const problems = [...served.unmet, ...(await unexpectedFailures(cluster, unreliable))];
   return {
@@ -141,6 +129,16 @@ export async function runChaos(
     evidence,
     ...(await tally(cluster)),
   };
+}
+
+/** Waits until nothing is left to do, and stops ingest so that it stays so. */
+export async function settle(cluster, evidence, deadline) {
+  await until(() => isSettled(cluster, evidence), deadline, 200);
+  // Otherwise a poll could bring something new between one check and the next.
+  await Promise.all(
+    cluster.all('ingest').map((ingest) => ingest.end('SIGKILL', { restart: false })),
+  );
+  await until(async () => (await cluster.unfinished()).length === 0, deadline);
 }
 
 async function isSettled(cluster, { records }) {

@@ -5,6 +5,8 @@ import { saveSettings } from '#store';
 import { Service } from './service.ts';
 import { Stores } from './stores.ts';
 
+export const MAIN = join(import.meta.dirname, '../../../dist/apps/cli/src/main.js');
+
 /** A few people ask for all the work. The limit is raised, not lifted, so that it is still checked. */
 const MANY_TICKETS = { execution: { perPerson: { openTickets: 1_000_000 } } };
 
@@ -18,6 +20,11 @@ export class Cluster {
   #stopping = new AbortController();
   signal = this.#stopping.signal;
 
+  /** Another release gives its own `main` file, and a function to `migrate` a database's URL. */
+  constructor({ main = MAIN, migrate } = {}) {
+    Object.assign(this, { main, migrate });
+  }
+
   /** `copies` counts each service. `settings` are by group, and each platform adds its own. */
   async start({ copies, platforms, script, settings = {}, env = {}, nodeOptions = [] }) {
     this.state = await StateDirectory.temporary();
@@ -26,7 +33,7 @@ export class Cluster {
       nodeOptions,
       stores: new Stores(this.state),
     });
-    await this.stores.start();
+    await this.stores.start(this.migrate);
     this.model = await ModelSimulator.start(script);
     this.token = this.state.secret('admin-token');
     for (const start of platforms) this.platforms.push(await start(this));

@@ -6,8 +6,6 @@ import getPort from 'get-port';
 import { HEAP_FLAGS } from '#launcher';
 import { until } from '../until.ts';
 
-const MAIN = new URL('../../../dist/apps/cli/src/main.js', import.meta.url);
-
 /**
  * Runs one copy of a service in its own process. It is restarted if it dies, unless it was ended
  * for good.
@@ -19,7 +17,7 @@ export class Service {
   #exitExpected = false;
 
   constructor(kind, name, cluster) {
-    Object.assign(this, { kind, name, cluster });
+    Object.assign(this, { kind, name, cluster, main: cluster.main });
     this.log = join(cluster.directory, `${name}.log`);
   }
 
@@ -65,7 +63,7 @@ export class Service {
       const log = openSync(this.log, 'a');
       [this.url, this.wasReady, this.#exitExpected] = [`http://127.0.0.1:${port}`, false, false];
       // The IPC channel makes the child exit when this process does.
-      this.child = fork(MAIN, ['serve', this.kind], {
+      this.child = fork(this.main, ['serve', this.kind], {
         env: {
           ...cluster.env,
           PGAPPNAME: name,

@@ -16,11 +16,11 @@ export class Stores {
     this.state = state;
   }
 
-  async start() {
+  async start(migrate = (url) => setUpStore(url, [])) {
     for (const [name, start] of Object.entries(STARTERS))
       this.servers[name] = await start(this.state);
     this.redisUrl = this.servers.redis.url;
-    await setUpStore(this.servers.postgres.url, []);
+    await migrate(this.servers.postgres.url);
     await this.use(this.servers.postgres.url);
   }
 
