@@ -7,7 +7,26 @@ it('applies each migration once when several processes migrate at the same momen
   const databases = await Promise.all([url, url, url].map(openDatabase));
   onTestFinished(() => Promise.all(databases.map((database) => database.destroy())));
   const applied = await Promise.all(databases.map(migrate));
-  expect(applied.filter((names) => names.length > 0)).toHaveLength(1);
+  expect(applied.flat().sort()).toEqual(
+    databases[0].migrations.map(({ constructor }) => constructor.name).sort(),
+  );
+});
+
+it('lets a running service finish a transaction that a migration would deadlock with', async () => {
+  const { db, sql } = await startStores();
+  const up = (runner) =>
+    runner.query('ALTER TABLE tickets ADD a text; ALTER TABLE effects ADD a text');
+  db.dataSource.migrations.push({ name: 'Later9999999999999', up });
+  let migrating;
+  await db.transaction(async (service) => {
+    await service.query('DELETE FROM effects');
+    migrating = migrate(db.dataSource);
+    await expect
+      .poll(() => sql(`SELECT FROM pg_locks WHERE relation = 'effects'::regclass AND NOT granted`))
+      .not.toEqual([]);
+    await service.query('SELECT FROM tickets');
+  });
+  expect(await migrating).toEqual(['Later9999999999999']);
 });
 
 it('maps every column that the migrations made, with its type', async () => {
