@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { Queue } from 'bullmq';
 import { Redis } from 'ioredis';
 import { expect, it, onTestFinished } from 'vitest';
-import { Outage, Secrets } from '#contracts';
+import { JOB_VERSION, Outage, Secrets } from '#contracts';
 import { EffectWorkers, Later } from '#effects';
 import { CommandClient, Queues } from '#queues';
 import { createLogger } from '#service';
@@ -196,7 +196,7 @@ it('keeps a job of an unknown version for a release that knows it', async () => 
   onTestFinished(() => connection.disconnect());
   for (const name of ['triggers', 'commands', 'notice']) {
     const queue = new Queue(name, { connection });
-    const { id } = await queue.add('future', { version: 2 });
+    const { id } = await queue.add('future', { version: JOB_VERSION + 1 });
     await expect.poll(() => queue.getJobState(id)).toBe('delayed');
     expect((await queue.getJob(id)).attemptsMade).toBe(0);
   }

@@ -59,3 +59,18 @@ it('drains the jobs of the release before, and leaves those of the next', async 
     await expect.poll(() => namesOf('delayed')).toEqual(['newer']);
   }
 });
+
+it("leaves the first release's workers their Effects, but keeps events and commands from its engine", async () => {
+  const { redisUrl } = await startWorld({ services: [] });
+  const queues = await Queues.open(redisUrl, createLogger('test', 'silent'));
+  onTestFinished(() => queues.close());
+  queues.addEvent({ id: '1', urgent: true });
+  queues.addEffect({ id: '1', kind: 'reply', replica: null, generation: 1, turn: 0, dueInMs: 0 });
+  queues.addCommand({ name: 'eval.decide', key: 'k', actor: 'test', body: {}, replyTo: null });
+  // That release does only the jobs of version 1.
+  const wouldDo = async (name) =>
+    (await queues.named(name).getJobs()).map(({ data }) => data.version === 1);
+  await expect
+    .poll(() => Promise.all(['triggers', 'reply', 'commands'].map(wouldDo)))
+    .toEqual([[false], [true], [false]]);
+});

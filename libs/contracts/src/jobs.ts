@@ -2,7 +2,14 @@ import { z } from 'zod';
 import type { Failure } from '#domain';
 
 /** During a rolling upgrade, a worker does the jobs of earlier versions, and leaves those of later ones. */
-export const JOB_VERSION = 1;
+export const JOB_VERSION = 2;
+
+/**
+ * An engine of version 1 would fail on newer kinds of event, and drop a command's newer fields, such
+ * as the wish for a plan. So it must leave those jobs. An Effect's job keeps its version, or a
+ * replica that is not yet upgraded could not start the Tickets that it is given.
+ */
+export const EFFECT_JOB_VERSION = 1;
 
 const version = z.int().max(JOB_VERSION);
 const earlierJob = z.object({ version: z.int().lt(JOB_VERSION) });

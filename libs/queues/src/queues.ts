@@ -5,6 +5,7 @@ import { Queue, type JobsOptions } from 'bullmq';
 import { Redis, ReplyError } from 'ioredis';
 import {
   adviceOnCertificate,
+  EFFECT_JOB_VERSION,
   JOB_VERSION,
   messageOf,
   SetupError,
@@ -110,7 +111,7 @@ export class Queues {
 
   /** An Effect's id is never reused, and each epoch has its own launch and delivery. */
   addEffect({ id, kind, replica, generation, turn, dueInMs }: DueEffect): void {
-    const job: EffectJob = { version: JOB_VERSION, effectId: id, generation };
+    const job: EffectJob = { version: EFFECT_JOB_VERSION, effectId: id, generation };
     const options = {
       ...RETRIED,
       jobId: `effect-${id}-${generation}`,
