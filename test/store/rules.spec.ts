@@ -169,6 +169,31 @@ it('loads the waiting Tickets that the domain would choose from the whole queue'
   }
 });
 
+it('gives a replica of the first release only the Tickets that it can do, and never takes it for dead', async () => {
+  const { db, sql, addTicket } = await startStore();
+  const { ticket: plain } = await addTicket();
+  const asking = (more) => ({ mandate: { ...plain.mandate, ...more } });
+  const { ticket: unplanned } = await addTicket(asking({ planFirst: false }));
+  const newer = [
+    { kind: 'review' },
+    { remote: { branch: plain.branch } },
+    ...[{ planFirst: true }, { schedule: {} }, { linked: [1] }, { askedIn: 'a/b' }].map(asking),
+  ];
+  for (const fields of newer) await addTicket(fields);
+  await sql(
+    `INSERT INTO replicas (lease, name, slots, sandbox, expires_at)
+     VALUES (gen_random_uuid(), 'old', 99, 'none', now() + interval '1 hour')`,
+  );
+  const waiters = await store.firstWaiters(db, { repositories: [] }, 99);
+  const granted = (replicas) =>
+    domain.planGrants(replicas, waiters, null).map((one) => one.ticketId);
+
+  expect(granted(await store.liveReplicas(db))).toEqual([plain.id, unplanned.id]);
+  expect(await store.disconnectedLeases(db)).toEqual([]);
+  await sql(`UPDATE replicas SET enforcement = 'none'`);
+  expect(granted(await store.liveReplicas(db))).toHaveLength(2 + newer.length);
+});
+
 it('lets an Executor write its history and checkpoint exactly when it holds the epoch', async () => {
   const { db, addTicket } = await startStore();
   for (const { slot, epoch } of combinations({

@@ -122,6 +122,7 @@ export function liveReplicas(
   return rows(
     db,
     `SELECT r.name, r.lease, r.pool, r.slots, r.sandbox, r.enforcement, r.model, r.shortage,
+            r.enforcement IS NULL AS outdated,
             (SELECT count(*)::integer FROM tickets t WHERE t.slot = 'held' AND t.lease = r.lease) AS held
      FROM replicas r WHERE r.expires_at > now() AND NOT r.draining ORDER BY r.name`,
   );

@@ -7,6 +7,13 @@ const BY_WAIT = `"slotSince", id`;
 const FOR_PERSON = `"slotPriority" = 'person' DESC`;
 
 /**
+ * The first release knows no reviews, plans, schedules or linked Tickets. Nor does it keep up the
+ * record of the remote, which a Ticket has once it has run on a later release.
+ */
+const NEEDS_UPGRADE = `(kind <> 'change' OR remote IS NOT NULL
+  OR mandate @> '{"planFirst": true}' OR mandate ?| '{schedule, linked, askedIn}')`;
+
+/**
  * Returns the Tickets whose turn comes first in each pool, so that a long queue in one pool hides
  * none in another. It reads only Tickets that hold or await a slot.
  */
@@ -20,7 +27,7 @@ export function firstWaiters(
     db,
     `WITH wanting AS (
        SELECT id, replica, slot, $1::jsonb ->> lower(repository) AS pool, ${REQUESTER_ID} AS requester,
-              slot_priority AS "slotPriority", slot_since AS "slotSince",
+              slot_priority AS "slotPriority", slot_since AS "slotSince", ${NEEDS_UPGRADE} AS "needsUpgrade",
               (count(*) FILTER (WHERE slot = 'held') OVER (PARTITION BY ${REQUESTER_ID}))::integer AS "requesterHolds"
        FROM tickets WHERE slot <> 'none'
      ), waiting AS (
@@ -28,7 +35,7 @@ export function firstWaiters(
               "requesterHolds" + row_number() OVER (PARTITION BY pool, requester ORDER BY ${FOR_PERSON}, ${BY_WAIT}) AS share
        FROM wanting w WHERE slot = 'awaited'
      )
-     SELECT id, replica, pool, "slotPriority", "slotSince", requester, "requesterHolds", "requesterServedAt" FROM (
+     SELECT id, replica, pool, "slotPriority", "slotSince", requester, "requesterHolds", "requesterServedAt", "needsUpgrade" FROM (
        SELECT *, row_number() OVER (
          PARTITION BY pool ORDER BY ${FOR_PERSON}, share, "requesterServedAt" NULLS FIRST, ${BY_WAIT}) AS place
        FROM waiting

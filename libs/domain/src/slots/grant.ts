@@ -20,6 +20,8 @@ export interface LiveReplica {
   held: number;
   /** A replica that is short of disk keeps its running Tickets, and is given no others. */
   shortage?: DiskShortage | null;
+  /** It still runs the first release, during an upgrade. */
+  outdated?: boolean;
 }
 
 export interface Grant {
@@ -41,7 +43,7 @@ export function planGrants(
   const free = (some: LiveReplica[]): number => total(some, 'slots') - total(some, 'held');
 
   return inTurns(waiters).flatMap((waiter) => {
-    const pool = (pools.get(waiter.pool) ?? []).filter(({ shortage }) => !shortage);
+    const pool = (pools.get(waiter.pool) ?? []).filter((host) => canStart(host, waiter));
     const underCap = (cap ?? Infinity) - total(all, 'held');
     const hasRoom = underCap > 0 && free(pool) > 0;
     const extraIsFree = underCap >= 0 && [pool, ...pools.values()].every((one) => free(one) >= 0);
@@ -77,6 +79,10 @@ export function grant(state: TicketState, host: LiveReplica, now: Date): TicketS
       payload: { ticketId, epoch },
     }),
   );
+}
+
+function canStart({ shortage, outdated }: LiveReplica, { needsUpgrade }: Waiter): boolean {
+  return !shortage && !(outdated && needsUpgrade);
 }
 
 function total(replicas: LiveReplica[], field: 'slots' | 'held'): number {

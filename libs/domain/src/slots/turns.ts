@@ -8,6 +8,8 @@ export interface Waiter extends Pick<Ticket, 'id' | 'slotPriority' | 'slotSince'
   requesterHolds: number;
   /** One of the requester's Tickets was last given a slot at this time. */
   requesterServedAt: Date | null;
+  /** A replica of the first release could not do this Ticket. */
+  needsUpgrade?: boolean;
 }
 
 /**
