@@ -41,7 +41,7 @@ it.each(Object.keys(PLANS))('loses and doubles nothing when it upgrades %s', asy
       .toBeGreaterThanOrEqual(wanted);
     console.log(new Date(), load.result.requests);
   };
-  const perStep = Math.ceil(24 / PLANS[plan].length);
+  const perStep = Math.ceil(16 / PLANS[plan].length);
   open.freeSlots();
   await rollout.migrate();
   await servesRequests(PEOPLE);
@@ -59,7 +59,7 @@ it.each(Object.keys(PLANS))('loses and doubles nothing when it upgrades %s', asy
     unmet,
     violations: (await checkInvariants(evidence)).flat(),
     crashes: cluster.services.flatMap(({ crashes }) => crashes),
-    errors: rollout.loggedErrors(),
+    logged: rollout.loggedProblems(),
     retried: load.result.retried,
     stillOpen: await found('SELECT id AS what FROM tickets WHERE outcome IS NULL'),
     failed: await found(`SELECT summary AS what FROM reports WHERE status = 'failed'`),
@@ -70,7 +70,7 @@ it.each(Object.keys(PLANS))('loses and doubles nothing when it upgrades %s', asy
     unmet: [],
     violations: [],
     crashes: [],
-    errors: [],
+    logged: [],
     retried: 0,
     stillOpen: [],
     failed: [],

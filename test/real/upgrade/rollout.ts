@@ -62,12 +62,12 @@ export async function startPreviousRelease({ copies, script }) {
       await service.ready();
     },
 
-    loggedErrors: () =>
+    loggedProblems: () =>
       globSync(join(cluster.directory, '{engine,outbox,ingest,executor-pool}-*.log')).flatMap(
         (log) =>
           readFileSync(log, 'utf8')
             .split('\n')
-            .filter((line) => /"level":"(error|fatal)"/.test(line))
+            .filter((line) => /"level":"(warn|error|fatal)"/.test(line))
             .map((line) => `${basename(log)}: ${line}`),
       ),
   };
