@@ -39,7 +39,9 @@ export function latency() {
       await rig.settled();
       return rig.timeUntil(ACKNOWLEDGED, () => maintainer.comments(quiet, REQUEST));
     };
-    const followUp = () => rig.timeUntil('executor', () => maintainer.comments(issue, 'Go on.'));
+    const goOn = () => maintainer.comments(issue, 'Go on.');
+    const followUp = () => rig.timeUntil('executor', goOn);
+    const answer = () => rig.timeUntil(ACKNOWLEDGED, goOn);
     await rig.settled();
     await floor.perSecond(EVENTS);
     await times(50, ack);
@@ -52,7 +54,8 @@ export function latency() {
         ackP50: percentile(acks, 0.5),
         ackP99: percentile(acks, 0.99),
         commentAckP50: percentile(await times(15, commentAck), 0.5),
-        followUpP50: percentile(await times(25, followUp), 0.5),
+        followUpP50: percentile(await oneCallEach(rig, 25, followUp), 0.5),
+        followUpAnswerP50: percentile(await times(15, answer), 0.5),
         handoverP50: percentile(await handovers(rig, 25), 0.5),
       };
       const named = Object.entries(figures).flatMap(([name, ms]) => [
@@ -62,6 +65,17 @@ export function latency() {
       return { floorP50Ms, ...Object.fromEntries(named) };
     });
   });
+}
+
+/** A quick request to the model counts for nothing if its reply is thrown away. */
+async function oneCallEach({ events }, count, measure) {
+  let calls = 0;
+  const note = () => (calls += 1);
+  events.on('executor', note);
+  const samples = await times(count, measure);
+  events.off('executor', note);
+  if (calls !== count) throw new Error(`${count} follow-ups made ${calls} model calls.`);
+  return samples;
 }
 
 /**

@@ -162,6 +162,8 @@ export async function startWorld({
         SUPERAGENT_STATE_DIR: join(stores.directory, replica),
         SUPERAGENT_SWEEP_MS: '3600000',
         SUPERAGENT_DRAIN_MS: '50',
+        // Most scripts count their calls, and take a call to mean that the remote has been read.
+        SUPERAGENT_HEAD_START_MS: '0',
         ...inject('bubblewrap'),
         ...outside.env,
         ...env,

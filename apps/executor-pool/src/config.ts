@@ -15,6 +15,7 @@ export interface ExecutorPoolConfig extends ServiceConfig, PlatformsConfig, Mode
   pool: string | null;
   leaseMs: number;
   drainMs: number;
+  headStartMs: number;
   sandbox: SandboxChoice['wanted'];
   bubblewrap: string;
   sidecarSocket: string;

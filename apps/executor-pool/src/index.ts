@@ -38,6 +38,7 @@ export function configure(env: NodeJS.ProcessEnv): ExecutorPoolConfig {
     sidecarSocket,
     cgroup: VARIABLES.cgroup,
     drainMs: VARIABLES.drainMs,
+    headStartMs: VARIABLES.headStartMs,
     signingKey: VARIABLES.signingKey,
   };
   const config = {

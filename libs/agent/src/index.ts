@@ -4,6 +4,7 @@
 export type { ModelAccess } from './access.js';
 export * from './choices.js';
 export * from './complete.js';
+export { EarlyCall } from './early-call.js';
 export { ModelError, refusal } from './model-error.js';
 export { connectModel, type Model } from './model.js';
 export * from './relay.js';

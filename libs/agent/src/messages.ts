@@ -1,3 +1,4 @@
+import type { AgentTool } from '@earendil-works/pi-agent-core';
 import {
   contentText,
   type AssistantMessage,
@@ -7,6 +8,7 @@ import {
 } from '@earendil-works/pi-ai';
 import type { EntryOf, HistoryEntry } from '#contracts';
 import type { Model } from './model.js';
+import { schemaOf, type ToolDeclaration } from './tool.js';
 import { usageOf } from './usage.js';
 
 // Converts between our stored history and the library's messages. No other file knows both formats.
@@ -31,6 +33,14 @@ const NOT_NATIVE = [
   'durationMs',
   'diagnostics',
 ];
+
+export function declare({
+  name,
+  description,
+  parameters,
+}: ToolDeclaration): Omit<AgentTool, 'execute'> {
+  return { name, label: name, description, parameters: schemaOf({ parameters }) };
+}
 
 export function toMessage(entry: HistoryEntry, { connection: { model, config } }: Model): Message {
   const timestamp = 0;

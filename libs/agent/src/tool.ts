@@ -30,6 +30,9 @@ export interface Tool {
   run: (input: unknown, call: Call) => Promise<ToolResult>;
 }
 
+/** This is all that a model is shown of a tool. */
+export type ToolDeclaration = Omit<Tool, 'run'>;
+
 interface ToolDefinition<Parameters extends z.ZodObject> extends Omit<Tool, 'parameters' | 'run'> {
   parameters: Parameters;
   run: (input: z.infer<Parameters>, call: Call) => Promise<ToolResult>;

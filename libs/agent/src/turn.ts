@@ -5,9 +5,10 @@ import {
   type AssistantMessage,
 } from '@earendil-works/pi-ai';
 import { abridge, type HistoryEntry } from '#contracts';
-import { fromReply, fromResult, toMessage } from './messages.js';
+import type { EarlyCall } from './early-call.js';
+import { declare, fromReply, fromResult, toMessage } from './messages.js';
 import type { Model } from './model.js';
-import { schemaOf, type FullResult, type Tool } from './tool.js';
+import type { FullResult, Tool } from './tool.js';
 
 export interface Turn {
   model: Model;
@@ -21,6 +22,7 @@ export interface Turn {
   append: (entry: HistoryEntry) => Promise<string>;
   /** Names the conversation, for the provider's cache. */
   sessionId?: string;
+  earlyCall?: EarlyCall | null;
   signal: AbortSignal;
 }
 
@@ -38,6 +40,7 @@ export async function runTurn({
   context,
   append,
   sessionId,
+  earlyCall,
   signal,
 }: Turn): Promise<TurnResult> {
   signal.throwIfAborted();
@@ -87,7 +90,8 @@ export async function runTurn({
     toolExecution: 'sequential',
     streamFn: async (_model, transcript) => {
       const message = await recordError(
-        model.connection.ask(transcript, { sessionId, signal, useReasoning: true }),
+        earlyCall?.replyTo(transcript) ??
+          model.connection.ask(transcript, { sessionId, signal, useReasoning: true }),
       );
       const whole = createAssistantMessageEventStream();
       // The library's loop would label the reply with an effort that it did not choose, so it gets
@@ -130,10 +134,6 @@ export async function runTurn({
     concluded: seen.concluded,
     finalText: seen.reply ? contentText(seen.reply.content) : '',
   };
-}
-
-function declare({ name, description, parameters }: Tool): Omit<AgentTool, 'execute'> {
-  return { name, label: name, description, parameters: schemaOf({ parameters }) };
 }
 
 function succeeded({ stopReason }: AssistantMessage): boolean {

@@ -71,11 +71,11 @@ export class Executors {
       if ((await this.lease.checkDisks(settings)).isShort)
         return { holdUntil: this.supervise(run, Promise.resolve({ how: 'no-space' })) };
       run.paths = this.sandboxViews.pathsOf(run.ticket.shortName, settings);
-      run.executor = await this.launcher.start(
-        run.ticket,
-        settings,
-        AbortSignal.any([working, claimed]),
-      );
+      run.executor = await this.launcher.start(run.ticket, settings, {
+        launching: AbortSignal.any([working, claimed]),
+        working,
+        ended: run.ended.promise,
+      });
       work = run.executor.work(working);
     } catch (error) {
       const waitMs = claimed.aborted ? 0 : waitAskedBy(error);

@@ -24,6 +24,10 @@ export class Inbox extends EventEmitter<{ collected: [] }> {
     return [...this.pending.values()].some(({ wakes }) => wakes);
   }
 
+  get entries(): EntryOf<'input'>[] {
+    return [...this.pending.values()].map(({ entry }) => entry);
+  }
+
   /**
    * The description of the directory is sent with the request, and again whenever the directory is
    * rebuilt.

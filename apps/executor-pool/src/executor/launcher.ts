@@ -23,6 +23,7 @@ import { BackgroundJobs } from './background-jobs.js';
 import { Executor } from './executor.js';
 import { FolderInstructions } from './folder-instructions.js';
 import { FreshContext } from './fresh-context.js';
+import { HeadStarts } from './head-starts.js';
 import { Inbox } from './inbox.js';
 import { executorInstructions } from './instructions.js';
 import type { Runtime } from './runtime.js';
@@ -40,6 +41,13 @@ import { Worker } from './worker.js';
  */
 const UNMETERED: Meter = { admit: () => Promise.resolve(), record: () => Promise.resolve() };
 
+interface Lifetime {
+  launching: AbortSignal;
+  /** This aborts when the Executor must stop, during its launch or after it. */
+  working: AbortSignal;
+  ended: Promise<unknown>;
+}
+
 /** Assembles an Executor from its directory, Session, instructions, Inputs and tools. */
 @Injectable()
 export class Launcher {
@@ -49,6 +57,7 @@ export class Launcher {
     private readonly origins: Origins,
     private readonly cleanCopies: CleanCopies,
     private readonly backgroundJobs: BackgroundJobs,
+    private readonly headStarts: HeadStarts,
     private readonly teamTools: TeamTools,
     private readonly sessions: Sessions,
     private readonly budgets: Budgets,
@@ -58,15 +67,27 @@ export class Launcher {
     private readonly secrets: Secrets,
   ) {}
 
-  async start(ticket: Ticket, allSettings: Settings, signal: AbortSignal): Promise<Executor> {
+  async start(
+    ticket: Ticket,
+    allSettings: Settings,
+    { launching: signal, working, ended }: Lifetime,
+  ): Promise<Executor> {
     const { commands, platforms, secrets, sessions, budgets, providers } = this;
     const db = this.database.manager;
     const settings = allSettings.execution;
-    const state = await readTicketState(db, ticket);
+    const [state, team] = await Promise.all([readTicketState(db, ticket), readTeamPrompts(db)]);
     const sessionId = executorSessionId(ticket.id);
     const model = await sessions.modelOf(sessionId, settings.model, state.assignment.model);
     const inbox = new Inbox({ db, platforms, ticket, seesImages: model.seesImages });
-    const [team] = await Promise.all([readTeamPrompts(db), inbox.collect()]);
+    const repository = repositorySettings(allSettings, ticket.repository);
+    const { agent } = repository;
+    const meter = budgets.forTicket(ticket, 'executor');
+    const load = (counting: Meter) => (): Promise<Session> =>
+      sessions.load(sessionId, model, { ticketId: ticket.id, epoch: ticket.epoch }, counting);
+
+    await inbox.collect();
+    const wakeUp = { state, model, meter, inbox, openSession: load(meter), signal: working, ended };
+    const earlyCall = agent ? null : await this.headStarts.begin(wakeUp);
     const workspace = await this.workspaces.open(state, allSettings, {
       signal,
       killJobs: () => this.backgroundJobs.killFor(ticket.id),
@@ -74,8 +95,6 @@ export class Launcher {
     inbox.setPrepared(workspace.prepared);
 
     const forge = platforms.forge(ticket.repository);
-    const repository = repositorySettings(allSettings, ticket.repository);
-    const { agent } = repository;
     const jobs = this.backgroundJobs.enter(ticket.id, workspace.logs);
     const context: ToolContext = {
       db,
@@ -102,9 +121,6 @@ export class Launcher {
     };
     const toolset = await this.teamTools.open(context, allSettings, signal);
     const folders = new FolderInstructions(workspace);
-    const meter = budgets.forTicket(ticket, 'executor');
-    const load = (counting: Meter) => (): Promise<Session> =>
-      sessions.load(sessionId, model, { ticketId: ticket.id, epoch: ticket.epoch }, counting);
     const runtime = agent ? 'acp' : 'built-in';
     const parts = {
       model,
@@ -122,6 +138,13 @@ export class Launcher {
       handsOver: async () => handsOver(await byId(db, TABLES.ticket, ticket.id)),
     };
 
+    const tools = [
+      ...(agent ? [] : this.sandboxTools(context, model)).map((tool) => folders.watch(tool)),
+      ...hostTools(context),
+      ...toolset.tools,
+    ].map(withRateLimitRetry);
+    void ended.then(() => this.headStarts.remember(ticket, { ...parts, tools }));
+
     // This is imported lazily, so a team with no agent of its own spends no memory on the protocol
     // libraries.
     const worker: Runtime = agent
@@ -133,7 +156,7 @@ export class Launcher {
           meter,
           ticket,
           probeSeconds: settings.providerProbeSeconds,
-          tools: [...hostTools(context), ...toolset.tools].map(withRateLimitRetry),
+          tools,
           openSession: load(UNMETERED),
         })
       : new Worker({
@@ -141,11 +164,8 @@ export class Launcher {
           settings,
           jobs,
           self: null,
-          tools: [
-            ...this.sandboxTools(context, model).map((tool) => folders.watch(tool)),
-            ...hostTools(context),
-            ...toolset.tools,
-          ].map(withRateLimitRetry),
+          tools,
+          earlyCall,
           openSession: async () => folders.follow(await load(meter)()),
         });
     folders.on('found', context.tell);

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ModelError, type Model, type Tool } from '#agent';
+import { ModelError, type EarlyCall, type Model, type Tool } from '#agent';
 import { Outage, type Settings } from '#contracts';
 import { isStoreOutage } from '#store';
 import type { Job, Jobs } from '#workspace';
@@ -31,6 +31,7 @@ export interface WorkerParts {
   openSession: () => Promise<Session>;
   /** Says whether the turn should end now, without waiting for its jobs. */
   handsOver: () => Promise<boolean>;
+  earlyCall?: EarlyCall | null;
 }
 
 /** The worker's jobs were still running when the limit on waiting for them was reached. */
@@ -131,6 +132,7 @@ export class Worker implements Runtime {
         instructions,
         tools,
         beforeStep,
+        earlyCall: this.parts.earlyCall,
         signal,
       });
       this.drain.toolsFinished();

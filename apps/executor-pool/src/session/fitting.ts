@@ -1,4 +1,4 @@
-import { schemaOf, type Model, type Tool } from '#agent';
+import { schemaOf, type Model, type ToolDeclaration } from '#agent';
 import type { HistoryEntry, NumberedEntry } from '#contracts';
 import { allocateSpace } from '#domain';
 import { abridgeBlock, abridgeEntries, BYTES_PER_TOKEN, type Pager } from './abridging.js';
@@ -28,7 +28,11 @@ export interface ContextSpace {
 
 type Limits = Pick<Model, 'contextTokens' | 'replyTokens'>;
 
-export function contextSpace(model: Limits, instructions: string, tools: Tool[]): ContextSpace {
+export function contextSpace(
+  model: Limits,
+  instructions: string,
+  tools: ToolDeclaration[],
+): ContextSpace {
   const declared = tools.map(({ name, description, parameters }) => [
     name,
     description,

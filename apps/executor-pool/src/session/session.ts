@@ -1,4 +1,12 @@
-import { ModelError, runTurn, type Model, type Tool, type TurnResult } from '#agent';
+import {
+  EarlyCall,
+  ModelError,
+  runTurn,
+  type Model,
+  type Tool,
+  type ToolDeclaration,
+  type TurnResult,
+} from '#agent';
 import type { HistoryEntry, NumberedEntry, Secrets, Usage } from '#contracts';
 import type { StoredEntry } from '#store';
 import { sizeOfAll } from './abridging.js';
@@ -49,7 +57,14 @@ export interface SessionTurn {
   tools: Tool[];
   /** Runs before each model call: the moment to add Inputs, or to throw and stop. */
   beforeStep: () => Promise<void>;
+  earlyCall?: EarlyCall | null;
   signal: AbortSignal;
+}
+
+/** Every request of a turn begins with these. */
+export interface Preamble {
+  instructions: string;
+  tools: ToolDeclaration[];
 }
 
 /**
@@ -116,7 +131,7 @@ export class Session {
     }
   }
 
-  async turn({ tools, beforeStep, signal, ...given }: SessionTurn): Promise<TurnResult> {
+  async turn({ tools, beforeStep, earlyCall, signal, ...given }: SessionTurn): Promise<TurnResult> {
     const { id, model, meter, secrets } = this.parts;
     const instructions = fitInstructions(secrets.redact(given.instructions), model);
     const room = contextSpace(model, instructions, tools);
@@ -133,6 +148,7 @@ export class Session {
       context,
       append: (entry: HistoryEntry) => this.append(entry),
       sessionId: id,
+      earlyCall,
       signal,
     };
     for (;;) {
@@ -142,6 +158,26 @@ export class Session {
         if (!(await this.recoverFrom(error, room, signal))) throw error;
       }
     }
+  }
+
+  /**
+   * Sends the request that a turn would begin with once `inputs` were added, and stores nothing.
+   * Returns null if the history would have to be summarised first.
+   */
+  async callEarly(
+    { tools, ...given }: Preamble,
+    inputs: HistoryEntry[],
+    signal: AbortSignal,
+  ): Promise<EarlyCall | null> {
+    const { id: sessionId, model, secrets, history } = this.parts;
+    const store = (): Promise<boolean> => Promise.resolve(true);
+    const draft = new Session({ ...this.parts, history: [...history], store });
+    for (const input of inputs) await draft.append(input);
+    const instructions = fitInstructions(secrets.redact(given.instructions), model);
+    const room = contextSpace(model, instructions, tools);
+    if (needsCompaction(draft.abridged(room), model)) return null;
+    const shown = draft.shown(room);
+    return new EarlyCall({ model, instructions, tools, history: shown, sessionId, signal });
   }
 
   /** Returns the history, with the visible Inputs cut to size. */

@@ -110,6 +110,13 @@ export const VARIABLES = {
     schema: milliseconds.max(10_000).default(10_000),
     fix: 'a number of milliseconds, from 50 to 10000',
   },
+  headStartMs: {
+    name: 'SUPERAGENT_HEAD_START_MS',
+    meaning:
+      'For this long after a turn, the model starts on a follow-up while the remote is being read. 0 turns that off.',
+    schema: z.coerce.number().int().min(0).max(86_400_000).default(600_000),
+    fix: 'a number of milliseconds, or 0',
+  },
   sandbox: {
     name: 'SUPERAGENT_SANDBOX',
     meaning: "How the executor-pool confines the model's commands.",
