@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { explanation, stageName, time } from './records.js';
+import { explanation, time } from './records.js';
+import { stageName } from './tickets.js';
 
 export const scheduleView = z.object({
   name: z.string(),
