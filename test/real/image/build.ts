@@ -10,15 +10,18 @@ const CA_BUNDLE = '/etc/ssl/build-machine.pem';
 
 /** The images have a store of their own, which keeps the bases and the layers between runs. */
 const STORE = [`--root=${FOLDER}/store`, `--runroot=${FOLDER}/run`];
+/** The default, crun, does not run on a machine that has both versions of cgroups. */
+const RUNTIME = '--runtime=runc';
 const buildah = (args, options) => execa('buildah', [...STORE, ...args], options);
-export const podman = (args, options) => execa('podman', [...STORE, ...args], options);
+export const podman = (args, options) => execa('podman', [...STORE, RUNTIME, ...args], options);
 
 /** Builds the repository's Dockerfile under this name, on bases that need no image registry. */
 export async function buildImage(name) {
-  await installPrograms(['buildah', 'crun', 'debootstrap', 'podman']);
+  await installPrograms(['buildah', 'debootstrap', 'podman', 'runc']);
   if ((await buildah(['inspect', 'micromamba-base'], { reject: false })).failed) await makeBases();
   await buildah([
     'build',
+    RUNTIME,
     '--layers',
     '--pull-never',
     '--network=host',

@@ -20,6 +20,8 @@ export function startPod(workload, { secrets, address }) {
     const exited = podman(
       [
         ...['run', '--rm', '--pull=never', `--name=${id}`, '--network=host', '--http-proxy=false'],
+        // Podman's own limits can be higher than this machine allows.
+        ...['--ulimit=nofile=4096', '--ulimit=nproc=4096'],
         `--hostname=${workload.metadata.name}-0`,
         `--memory=${container.resources.limits.memory.replace(/i$/, '')}`,
         ...securityFlags({ ...spec.securityContext, ...container.securityContext }),
