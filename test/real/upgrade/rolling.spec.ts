@@ -39,7 +39,6 @@ it.each(Object.keys(PLANS))('loses and doubles nothing when it upgrades %s', asy
     await expect
       .poll(() => load.result.requests, { timeout: SETTLING_MS })
       .toBeGreaterThanOrEqual(wanted);
-    console.log(new Date(), load.result.requests);
   };
   const perStep = Math.ceil(16 / PLANS[plan].length);
   open.freeSlots();
@@ -100,7 +99,6 @@ it.each(['engine', 'executor-pool'])(
     for (let asked = 1; understood < WANTED && asked <= 40; asked += 1) {
       await people.maintainer.opens('@superagent page 2 is empty. Fix it, but plan first.');
       await expect.poll(decided, { timeout: SETTLING_MS }).toHaveLength(asked);
-      console.log(new Date(), asked, understood);
     }
     await expect.poll(() => cluster.unfinished(), { timeout: SETTLING_MS }).toEqual([]);
     expect(
