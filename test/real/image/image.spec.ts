@@ -71,7 +71,7 @@ it('runs as the manifests say, and takes a mention to a merge through the sideca
   await expect.poll(stages, SOON).toEqual(['review']);
   const { pull, body } = world.issue(2);
   expect(world.repo.git.run('show', `${pull.head}:src/paginate.js`)).toContain('(page - 1) * size');
-  console.log(body, results(world));
+  expect(body).toContain('fails before, passes now');
   await world.reviewer.merges(2);
   await expect.poll(stages, SOON).toEqual(['merged']);
 
@@ -89,8 +89,9 @@ it('runs as the manifests say, and takes a mention to a merge through the sideca
   expect(toolchain).toMatch(/\[exit status 0\]$/);
   expect((await world.get('/overview')).problems).toEqual([]);
 
-  for (const name of ['engine', 'executor-pool'])
-    console.log(await containers[name].exec(['superagent', 'doctor']));
+  const doctor = (name) => containers[name].exec(['superagent', 'doctor']);
+  expect((await doctor('executor-pool')).stdout).toMatch(/✓ Set-up of demo.shop[^]*Ready to work/);
+  expect((await doctor('engine')).stderr).toContain('run this in an executor-pool pod');
 
   // A pod's sidecar stops after its other containers.
   for (const name of ['ingest', 'executor-pool', 'sandbox', 'outbox', 'engine']) {

@@ -1,7 +1,7 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { CheckWarning, SetupError, type Check, type Settings } from '#contracts';
+import { CheckWarning, messageOf, SetupError, type Check, type Settings } from '#contracts';
 import { readEnvironment, VARIABLES } from '#service';
 import type { Platforms } from '#platforms';
 import { adviceOnBubblewrap, chooseSandbox, Mirror, trySigning, type Sandbox } from '#workspace';
@@ -22,7 +22,11 @@ export class DryRun {
   ) {}
 
   static async open(env: NodeJS.ProcessEnv, lifetime: Lifetime): Promise<DryRun> {
-    const scratch = await mkdtemp(join(tmpdir(), 'superagent-trial-'));
+    const scratch = await mkdtemp(join(tmpdir(), 'superagent-trial-')).catch((error: unknown) => {
+      throw new SetupError(
+        `Cannot make a temporary folder (${messageOf(error)}). Set TMPDIR to one that can be written. On Kubernetes, run this in an executor-pool pod.`,
+      );
+    });
     lifetime.onEnd(() => rm(scratch, { recursive: true, force: true }));
     return new DryRun(env, scratch);
   }
@@ -90,7 +94,13 @@ export class DryRun {
       yield { title: `Checkout of ${repository}`, run: () => Promise.reject(untried) };
       return;
     }
+    // A sidecar has a temporary folder of its own, and shares only parts of the state directory.
+    const sharedDirectory =
+      sandbox.kind === 'sidecar'
+        ? readEnvironment(env, { state: VARIABLES.stateDirectory }).state
+        : stateDirectory;
     const dryRunChecks = await loadDryRunChecks();
-    yield* dryRunChecks({ repository, platforms, sandbox, settings, env, stateDirectory });
+    const folders = { stateDirectory, sharedDirectory };
+    yield* dryRunChecks({ repository, platforms, sandbox, settings, env, ...folders });
   }
 }

@@ -33,6 +33,8 @@ export interface DryRun {
   env: NodeJS.ProcessEnv;
   /** This scratch folder stands in for the state directory. */
   stateDirectory: string;
+  /** This stands in for it where commands must see the files. The default is the scratch folder. */
+  sharedDirectory?: string;
 }
 
 interface Trial {
@@ -193,7 +195,7 @@ function verdict(
 
 /** With `triesAll`, it also runs the repository's check and its MCP servers in the directory. */
 async function prepare(
-  { repository, platforms, sandbox, settings, env, stateDirectory }: DryRun,
+  { repository, platforms, sandbox, settings, env, stateDirectory, sharedDirectory }: DryRun,
   interrupted: AbortSignal,
   { triesAll = false } = {},
 ): Promise<Trial> {
@@ -201,7 +203,7 @@ async function prepare(
   const { defaultBranch: base, committer } = await forge.repository(repository);
   const origins = new Origins({ stateDirectory }, platforms);
   const sandboxViews = new SandboxViews(
-    { stateDirectory },
+    { stateDirectory: sharedDirectory ?? stateDirectory },
     sandbox,
     new TicketNetworks({ env }, sandbox),
   );
