@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { ticketBudget } from './budget.js';
-import { owesReport } from './turn.js';
+import { claimsDelivery, owesReport } from './turn.js';
 
 const earlier = (status, personWroteSince = false) => ({ status, epoch: 1, personWroteSince });
 const question = (personWroteSince) => ({ text: 'Which?', choices: [], personWroteSince });
@@ -31,6 +31,20 @@ it.each([
   };
   expect(owesReport(ticket)).toBe(owes);
 });
+
+it.each([
+  ['a standing result', earlier('ready'), false, true],
+  ['an earlier blocked', earlier('blocked'), false, false],
+  ['commits after an earlier blocked', earlier('blocked'), true, true],
+  ['work that an earlier turn dropped', earlier('dropped'), false, true],
+  ['work that it drops', { ...earlier('dropped'), epoch: 2 }, true, false],
+])(
+  'knows whether a turn that ends with %s claims delivery',
+  (_what, report, hasCommitted, claims) => {
+    const ticket = { kind: 'change', epoch: 2, report, question: null, pushed: [] };
+    expect(claimsDelivery({ ticket }, { hasCommitted })).toBe(claims);
+  },
+);
 
 it('limits the tokens of a model with no prices, unless the Ticket has a limit of its own', () => {
   const tokensFor = (priced, tokens) =>

@@ -124,7 +124,9 @@ export function claimsDelivery(
   const asking = ticket.question !== null && !ticket.question.personWroteSince;
   const status = ticket.report?.status ?? 'ready';
   // An earlier `blocked` still stands, unless the Executor has since committed more work.
-  const wentOn = status === 'blocked' && !hasConcluded(ticket) && hasCommitted;
+  // An earlier `dropped` does not: the Ticket would have ended, had people not asked for more.
+  const wentOn =
+    !hasConcluded(ticket) && (status === 'dropped' || (status === 'blocked' && hasCommitted));
   const awaitsCi = status === 'waiting' && ticket.pushed.length > 0;
   return !asking && (status === 'ready' || awaitsCi || wentOn);
 }
