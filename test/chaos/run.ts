@@ -158,7 +158,7 @@ async function unexpectedFailures(cluster, { affected }) {
     `SELECT 'Ticket ' || ticket_id || ': ' || summary AS what
      FROM reports JOIN tickets t ON t.id = ticket_id JOIN triggers g ON g.id = t.trigger_id
      WHERE NOT (summary ~ '^The model kept' AND substring(g.text FROM 'note (\\w+)') = ANY ($1))
-       AND status = 'failed' AND summary !~ 'kept restarting|model did not answer|is unavailable|cannot be reached|(error:|HTTP) 5\\d\\d'`,
+       AND status = 'failed' AND summary !~ 'kept restarting|model did not answer|is unavailable|cannot be reached|(error:|HTTP|answered) 5\\d\\d'`,
     [...affected],
   );
   return [...cluster.services.flatMap(({ crashes }) => crashes), ...errors.map(({ what }) => what)];

@@ -132,3 +132,17 @@ it.each(['--story fix', '--story review', '--source slack'])(
     expect(JSON.parse(stdout)).toMatchObject({ pullRequest: 1, outcome: 'merged' });
   },
 );
+
+it('tries a launch again when its requests get a 500 from a server that is up', async () => {
+  const { world, until, gitlab, maintainer } = await startOnGitLab('webhook');
+  const { router } = world.scripts;
+  let fault;
+  world.scripts.router = (chat) => {
+    fault ??= gitlab.faults.add('GET /projects/:id', { status: 500, times: 3 });
+    return router(chat);
+  };
+  world.scripts.executor = inOrder(ASK);
+  await maintainer.opens(REQUEST);
+  await until({ stage: expect.stringMatching(/answer|failed/) });
+  expect([fault.times, (await world.ticket()).stage]).toEqual([0, 'answer']);
+});

@@ -8,6 +8,7 @@ export * from './contract/reviews.js';
 export * from './contract/scopes.js';
 export * from './contract/set-up.js';
 export * from './contract/source.js';
+export { statusOf } from './contract/statuses.js';
 export * from './contract/webhook.js';
 export * from './forges/descriptions.js';
 export * from './forges/push-access.js';

@@ -5,6 +5,7 @@ import { ModelSetupError } from '#agent';
 import { abridge, messageOf, Outage } from '#contracts';
 import { holdsEpoch, type Ticket, type TurnEnd } from '#domain';
 import { Later, type Done, type EffectRun } from '#effects';
+import { statusOf } from '#platforms';
 import { CommandClient } from '#queues';
 import { Logger } from '#service';
 import { byId, currentPause, epochsOf, isStoreOutage, readSettings, TABLES } from '#store';
@@ -79,8 +80,7 @@ export class Executors {
       work = run.executor.work(working);
     } catch (error) {
       const waitMs = claimed.aborted ? 0 : waitAskedBy(error);
-      const transient = error instanceof Outage || (error instanceof GitError && error.transient);
-      if (waitMs !== undefined || (transient && effect.failures < LAUNCH_RETRIES)) {
+      if (waitMs !== undefined || (isTransient(error) && effect.failures < LAUNCH_RETRIES)) {
         this.release(run);
         if (waitMs !== undefined) return new Later(waitMs);
         throw new Outage(messageOf(error));
@@ -262,6 +262,12 @@ export class Executors {
     this.runs.delete(run.ticket.id);
     run.ended.resolve(undefined);
   }
+}
+
+/** A forge that answers other requests may still fail one with a 500, and not the next time. */
+function isTransient(error: unknown): boolean {
+  if (error instanceof GitError) return error.transient;
+  return error instanceof Outage || statusOf(error) === 500;
 }
 
 /**
