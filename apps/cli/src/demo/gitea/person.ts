@@ -3,6 +3,7 @@ import type { ReviewDraft } from '#simulators';
 
 const CHECKING_MS = 200;
 const MAX_MERGE_TRIES = 100;
+const PASSING_REFUSAL = /try again|cannot lock ref|merge push out of date/i;
 
 /** Somebody who uses one repository through Gitea's API, as the people in a story do. */
 export class GiteaPerson {
@@ -47,8 +48,7 @@ export class GiteaPerson {
         await this.call('POST', `pulls/${number}/merge`, { Do: method });
         return;
       } catch (error) {
-        if (tries === MAX_MERGE_TRIES || !/try again|cannot lock ref/i.test(String(error)))
-          throw error;
+        if (tries === MAX_MERGE_TRIES || !PASSING_REFUSAL.test(String(error))) throw error;
         await sleep(CHECKING_MS);
       }
     }
