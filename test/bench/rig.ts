@@ -13,6 +13,7 @@ export const WAITING = call('report', {
   question: 'Shall I go on?',
 });
 
+const NODE_OPTIONS = process.env.BENCH_NODE_OPTIONS?.split(' ');
 const ONE_OF_EACH = { engine: 1, outbox: 1, 'executor-pool': 1, ingest: 1 };
 
 /** Turns off the simulator's quota and polling, since neither is being measured. */
@@ -66,12 +67,15 @@ export async function withRig({ copies, settings }, measure) {
       platforms: [startQuietGitHub],
       settings,
       script: (chat) => (events.emit(chat.asker, now(), chat), rig.script(chat)),
-      nodeOptions: process.env.BENCH_NODE_OPTIONS?.split(' '),
+      nodeOptions: NODE_OPTIONS,
     });
     const { github, people } = cluster.platforms[0].scene;
     github.onExchange = ({ route, login }) => events.emit(`${login} ${route}`, now());
     return await measure(Object.assign(rig, { github, maintainer: people.maintainer }));
   } finally {
+    // Node writes a profile only when it exits by itself.
+    if (NODE_OPTIONS)
+      await Promise.all(cluster.services.map((one) => one.end('SIGTERM', { restart: false })));
     await cluster.stop();
   }
 }
