@@ -1,5 +1,13 @@
 import { expect, it, onTestFinished } from 'vitest';
-import { migrate, openDatabase, openSession, readHistory, readSettings, TABLES } from '#store';
+import {
+  byIds,
+  migrate,
+  openDatabase,
+  openSession,
+  readHistory,
+  readSettings,
+  TABLES,
+} from '#store';
 import { emptyDatabase, startStores } from '../world/stores.js';
 
 it('applies each migration once when several processes migrate at the same moment', async () => {
@@ -27,6 +35,24 @@ it('lets a running service finish a transaction that a migration would deadlock 
     await service.query('SELECT FROM tickets');
   });
   expect(await migrating).toEqual(['Later9999999999999']);
+});
+
+it('looks up a batch by its index in a table that has grown since the first lookups', async () => {
+  const { db } = await startStores();
+  await db.transaction(async (tx) => {
+    const ids = Array.from({ length: 10 }, (_, index) => String(index + 1));
+    const scans = () =>
+      tx.query(`SELECT seq_scan FROM pg_stat_xact_user_tables WHERE relname = 'events'`);
+    await tx.query('ANALYZE events');
+    for (let lookups = 0; lookups < 10; lookups += 1) await byIds(tx, TABLES.event, ids);
+    await tx.query(
+      `INSERT INTO events (source, delivery, name, body, urgent)
+       SELECT 'github', n, 'issues', repeat('x', 500)::bytea, false FROM generate_series(1, 5000) n`,
+    );
+    const before = await scans();
+    expect(await byIds(tx, TABLES.event, ids)).toHaveLength(10);
+    expect(await scans()).toEqual(before);
+  });
 });
 
 it('maps every column that the migrations made, with its type', async () => {

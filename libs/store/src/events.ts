@@ -1,5 +1,5 @@
 import { rows, type Db } from './database.js';
-import { select } from './prepared-rows.js';
+import { byIds } from './prepared-rows.js';
 import { TABLES, type StoredEvent } from './tables.js';
 
 export interface NewEvent extends Pick<StoredEvent, 'source' | 'delivery' | 'name' | 'body'> {
@@ -42,7 +42,7 @@ export async function storeEvent(db: Db, event: NewEvent): Promise<DueEvent | nu
 
 /** Returns the events in the order of `ids`, with undefined for each that is settled or parked. */
 export async function unsettledEvents(db: Db, ids: string[]): Promise<(StoredEvent | undefined)[]> {
-  const found = await select(db, TABLES.event, 'WHERE id = ANY ($1)', [ids]);
+  const found = await byIds(db, TABLES.event, ids);
   return ids.map((id) => found.find((one) => one.id === id && !one.settledAt && !one.parkedAt));
 }
 

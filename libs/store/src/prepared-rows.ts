@@ -1,5 +1,5 @@
 import type { EntitySchema } from 'typeorm';
-import { rows, type Db } from './database.js';
+import { adHocRows, rows, type Db } from './database.js';
 
 // These read and write whole rows with prepared SQL. On the paths that every event takes, building
 // a query with TypeORM costs more than running it.
@@ -11,6 +11,9 @@ interface TableShape {
   key: string[];
   list: string;
 }
+
+/** From this many ids on, planning a lookup costs little beside running it. */
+const WORTH_PLANNING = 4;
 
 const shapes = new Map<object, TableShape>();
 
@@ -55,6 +58,20 @@ export async function byId<Row extends { id: unknown }>(
   const [found] = await select(db, table, 'WHERE id = $1', [id]);
   if (!found) throw new Error(`There is no ${String(id)} among the ${table.options.name}.`);
   return found;
+}
+
+/**
+ * Reads the rows that exist, in any order. A plan that was prepared while the table was small scans
+ * all of it until Postgres next analyses it, so the large lookups of a burst are planned afresh.
+ */
+export function byIds<Row extends { id: unknown }>(
+  db: Db,
+  table: EntitySchema<Row>,
+  ids: Row['id'][],
+): Promise<Row[]> {
+  const { name, list } = shapeOf(table);
+  const read = ids.length < WORTH_PLANNING ? rows : adHocRows;
+  return read(db, `SELECT ${list} FROM ${name} WHERE id = ANY ($1)`, [ids]);
 }
 
 /** Inserts rows in one statement. If several have the same key, the last one wins. */

@@ -1,6 +1,6 @@
 import { GIVEN_UP, type Trigger } from '#domain';
 import { rows, type Db } from './database.js';
-import { select } from './prepared-rows.js';
+import { byIds, select } from './prepared-rows.js';
 import { TABLES } from './tables.js';
 
 const IS_GIVEN_UP = `EXISTS (
@@ -10,7 +10,7 @@ const IS_GIVEN_UP = `EXISTS (
 /** Returns the Triggers in the order of `ids`. */
 export async function triggersById(db: Db, ids: string[]): Promise<Trigger[]> {
   if (ids.length === 0) return [];
-  const found = await select(db, TABLES.trigger, 'WHERE id = ANY ($1)', [ids]);
+  const found = await byIds(db, TABLES.trigger, ids);
   return ids.flatMap((id) => found.find((trigger) => trigger.id === id) ?? []);
 }
 

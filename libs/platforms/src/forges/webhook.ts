@@ -73,9 +73,11 @@ export function deliveryOf(
   return { verdict: 'event', event: { source, delivery, name, body, threadId: about }, scope };
 }
 
+const anyObject = z.looseObject({});
+
 export function parseObject(body: Buffer): Record<string, unknown> {
   try {
-    return z.looseObject({}).parse(JSON.parse(new TextDecoder().decode(body)));
+    return anyObject.parse(JSON.parse(new TextDecoder().decode(body)));
   } catch {
     throw new MalformedEvent('The body is not a JSON object.');
   }
