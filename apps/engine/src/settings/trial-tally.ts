@@ -36,7 +36,10 @@ export class Tally {
   }
 
   result(): Omit<Trial, 'caveat'> {
-    const changes = [...this.changes.values()].sort((one, other) => other.triggers - one.triggers);
+    const changes = [...this.changes.values()].sort(
+      (one, other) =>
+        other.triggers - one.triggers || one.sender.name.localeCompare(other.sender.name),
+    );
     const total = (some: typeof changes): number =>
       some.reduce((sum, one) => sum + one.triggers, 0);
     return {
