@@ -80,15 +80,20 @@ export async function save(page, name = 'Save') {
 
 export const PHONE = { viewport: { width: 375, height: 700 }, hasTouch: true, isMobile: true };
 
-/** Lets the next action reach the engine, and loses its reply. */
+/**
+ * Lets the next action reach the engine, and loses its reply. `page.route` would not do, because a
+ * page that is already open can get a request past a new route.
+ */
 export function loseNextReply(page, path) {
-  const lose = async (route) => {
-    if (route.request().method() === 'GET') return route.fallback();
-    await route.fetch();
-    await route.abort();
-    await page.unroute(`**/api/v1${path}`, lose);
-  };
-  return page.route(`**/api/v1${path}`, lose);
+  return page.evaluate((wanted) => {
+    const { fetch: real } = globalThis;
+    globalThis.fetch = async (url, options) => {
+      if (url !== wanted || options.method === 'GET') return real(url, options);
+      globalThis.fetch = real;
+      await real(url, options);
+      throw new TypeError('Failed to fetch');
+    };
+  }, `/api/v1${path}`);
 }
 
 /** Lists the serious problems that axe finds, and reports a page that is wider than its window. */
