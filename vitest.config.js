@@ -7,6 +7,9 @@ const alias = Object.fromEntries(
   Object.entries(paths).map(([name, [path]]) => [name, resolve(path)]),
 );
 
+/** These watch the disk's free space, in which other tests' deletions would hide their writes. */
+const ALONE = ['test/limits/watchdog.spec.ts', 'test/limits/tickets.spec.ts'];
+
 // Git sets these for a hook or `git bisect run`, and they would aim the tests' git at this repository.
 for (const name of ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE']) delete process.env[name];
 
@@ -28,8 +31,18 @@ export default defineConfig({
         test: {
           name: 'system',
           include: ['test/**/*.spec.ts'],
-          exclude: ['test/shipping', 'test/real', '**/*.slow.spec.ts'],
+          exclude: ['test/shipping', 'test/real', '**/*.slow.spec.ts', ...ALONE],
           globalSetup: 'test/world/postgres.ts',
+        },
+      },
+      {
+        extends: true,
+        test: {
+          name: 'system-alone',
+          include: ALONE,
+          globalSetup: 'test/world/postgres.ts',
+          maxWorkers: 1,
+          sequence: { groupOrder: 1 },
         },
       },
     ],

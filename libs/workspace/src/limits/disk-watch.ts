@@ -3,13 +3,16 @@ import pLimit from 'p-limit';
 import type { SandboxCommand, SandboxView } from '../sandboxes/command.js';
 import { DiskUse } from './disk-use.js';
 import { MB } from './limits.js';
-import { greatest, type WatchedCommand } from './watched-command.js';
+import { greatest, sum, type WatchedCommand } from './watched-command.js';
 
 const WALK_MS = 120_000;
 /** As root of a user namespace, `du` also counts the folders that a command has made unreadable. */
 const WALK = 'if unshare -r true; then exec unshare -r du -skxc "$@"; fi; exec du -skxc "$@"';
 
 export type Run = (command: SandboxCommand) => Promise<number>;
+
+/** Holds the bytes that each command wrote in one period. */
+type Writes = Map<WatchedCommand, number>;
 
 export interface WatchedTicket {
   view: SandboxView;
@@ -24,6 +27,7 @@ export class DiskWatch {
   private readonly use: DiskUse;
   private readonly oneAtATime = pLimit(1);
   private wasExhausted = false;
+  private duringLastWalk: Writes = new Map();
 
   constructor(private readonly ticket: WatchedTicket) {
     const { directory, home, temp } = ticket.view;
@@ -62,10 +66,14 @@ export class DiskWatch {
 
   private async measure(limit: number): Promise<number> {
     const earlier = [...this.ticket.commands];
+    const ahead = await writesOf(earlier);
     const { bytes, grewBy } = await this.use.measure(limit, () => this.walk());
     // The cause may have ended during the walk, or have begun during it.
     const commands = [...new Set([...earlier, ...this.ticket.commands])];
-    const writer = await busiestWriter(commands);
+    // A walk may miss what is written while it runs, so that counts for the next walk too.
+    const during = await writesOf(commands);
+    const writer = busiestWriter(commands, [this.duringLastWalk, ahead, during]);
+    this.duringLastWalk = during;
     if (grewBy === 0) return bytes;
     // The counters miss a command that has exited, and one that allocates space without writing.
     const cause =
@@ -82,7 +90,8 @@ export class DiskWatch {
     const isFilling = this.wasExhausted && exhausted !== null && exhausted.lostBytes > 0;
     this.wasExhausted = exhausted !== null;
     if (!exhausted) return;
-    const writer = await busiestWriter(this.ticket.commands.filter(({ isLive }) => isLive));
+    const live = this.ticket.commands.filter(({ isLive }) => isLive);
+    const writer = busiestWriter(live, [await writesOf(live)]);
     if (isFilling && writer && writer.bytes >= exhausted.lostBytes / 2)
       this.endForSpace(writer.command);
   }
@@ -112,14 +121,20 @@ export class DiskWatch {
   }
 }
 
-async function busiestWriter(
+async function writesOf(commands: WatchedCommand[]): Promise<Writes> {
+  const writes = commands.map(async (command) => [command, await command.takeWritten()] as const);
+  return new Map(await Promise.all(writes));
+}
+
+function busiestWriter(
   commands: WatchedCommand[],
-): Promise<{ command: WatchedCommand; bytes: number } | undefined> {
-  const writers = commands.map(async (command) => ({
+  periods: Writes[],
+): { command: WatchedCommand; bytes: number } | undefined {
+  const writers = commands.map((command) => ({
     command,
-    bytes: await command.takeWritten(),
+    bytes: sum(periods, (writes) => writes.get(command) ?? 0),
   }));
-  return greatest(await Promise.all(writers), ({ bytes }) => bytes);
+  return greatest(writers, ({ bytes }) => bytes);
 }
 
 function megabytes(bytes: number): number {
